@@ -25,6 +25,7 @@ type routines struct {
 
 	sumExp, exponentiate func(x []float32, shift float32) float32
 	sigmoid              func(x []float32) float32
+	gelu                 func(x []float32)
 	negateRoot           func(x []float32, floor float32)
 
 	adagrad func(weights, squares, gradient []float32, rate, floor float32)

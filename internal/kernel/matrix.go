@@ -36,6 +36,11 @@ func (m *Matrix) Slice(lo, hi int) Matrix {
 	return Matrix{m.Data[min(lo*m.Stride, len(m.Data)):], hi - lo, m.Cols, m.Stride}
 }
 
+// Columns is a view of the columns from lo up to hi.
+func (m *Matrix) Columns(lo, hi int) Matrix {
+	return Matrix{m.Data[min(lo, len(m.Data)):], m.Rows, hi - lo, m.Stride}
+}
+
 // Prefetch starts loading a row that will be needed soon.
 func (m *Matrix) Prefetch(i int) { prefetch(m.Row(i)) }
 

@@ -11,7 +11,7 @@ import (
 type Pool struct {
 	current atomic.Pointer[job]
 	wake    chan struct{}
-	scratch []productScratch
+	scratch []Worker
 	spare   Matrix
 }
 
@@ -32,7 +32,7 @@ func NewPool(threads int) *Pool {
 	if processors := runtime.GOMAXPROCS(0); threads <= 0 || threads > processors {
 		threads = processors
 	}
-	p := &Pool{wake: make(chan struct{}, threads-1), scratch: make([]productScratch, threads)}
+	p := &Pool{wake: make(chan struct{}, threads-1), scratch: make([]Worker, threads)}
 	for worker := 1; worker < threads; worker++ {
 		go p.work(worker)
 	}
@@ -44,6 +44,9 @@ func (p *Pool) Close() { close(p.wake) }
 
 // Threads is the number of workers.
 func (p *Pool) Threads() int { return len(p.scratch) }
+
+// Worker is for the body of a [Pool.For] that was given this number.
+func (p *Pool) Worker(worker int) *Worker { return &p.scratch[worker] }
 
 // Scratch lends a matrix of arbitrary contents, until the next call.
 func (p *Pool) Scratch(rows, cols int) Matrix {

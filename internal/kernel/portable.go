@@ -129,6 +129,11 @@ var portable = routines{
 		}
 		return loss
 	},
+	gelu: func(x []float32) {
+		for i, v := range x {
+			x[i] = v * float32(math.Erfc(float64(-v)/math.Sqrt2)/2)
+		}
+	},
 	negateRoot: func(x []float32, floor float32) {
 		for i := range x {
 			x[i] = negatedRoot(x[i] + floor)

@@ -27,14 +27,37 @@ type product struct {
 	bf16   bool
 }
 
-type productScratch struct{ panels, pairedA, pairedB, transposed, lastRows, edge Matrix }
+// Worker takes products on the calling thread, with one worker's scratch. They equal the pool's to the last bit.
+type Worker struct{ panels, pairedA, pairedB, transposed, lastRows, edge Matrix }
 
-func (p *Pool) multiply(w product, precision Precision) {
+// Multiply sets dst to x·y.
+func (p *Pool) Multiply(dst, x, y Matrix, precision Precision) {
+	p.multiply(product{dst: dst, a: byRows(x), b: byColumns(y)}, precision)
+}
+
+// Multiply sets dst to x·y.
+func (s *Worker) Multiply(dst, x, y Matrix, precision Precision) {
+	s.multiply(product{dst: dst, a: byRows(x), b: byColumns(y)}, precision)
+}
+
+// Compare is [Pool.Compare]: with [Dot], it sets dst to x·yᵀ.
+func (s *Worker) Compare(dst, x, y Matrix, m Metric, precision Precision) {
+	s.multiply(product{dst: dst, a: byRows(x), b: byRows(y), metric: m}, precision)
+}
+
+func (s *Worker) multiply(w product, precision Precision) {
+	if w.prepare(precision) {
+		w.compute(s)
+	}
+}
+
+// prepare checks the shapes, chooses the tile, and reports whether there is anything to compute.
+func (w *product) prepare(precision Precision) bool {
 	if w.dst.Rows != w.a.count || w.dst.Cols != w.b.count || w.a.depth != w.b.depth || w.a.depth == 0 {
 		panic(fmt.Sprintf("kernel: %dx%d times %dx%d into %dx%d", w.a.count, w.a.depth, w.b.depth, w.b.count, w.dst.Rows, w.dst.Cols))
 	}
 	if w.dst.Rows == 0 || w.dst.Cols == 0 {
-		return
+		return false
 	}
 	byRows(w.dst).mustFit()
 	w.a.mustFit()
@@ -43,7 +66,13 @@ func (p *Pool) multiply(w product, precision Precision) {
 	if precision == Fast && w.metric == Dot && HasBF16() {
 		w.tile, w.bf16 = active.tileBF16, true
 	}
+	return true
+}
 
+func (p *Pool) multiply(w product, precision Precision) {
+	if !w.prepare(precision) {
+		return
+	}
 	// Each task packs its own columns, so divide by rows only where that repeats little packing.
 	tiles, panels := ceilDiv(w.dst.Rows, active.tileRows), ceilDiv(w.dst.Cols, active.tileCols)
 	rowParts, colParts := 1, ceilDiv(w.dst.Cols, maxBlockCols)
@@ -72,7 +101,7 @@ func share(part, parts, n, unit int) (start, size int) {
 	return start, min(n, (part+1)*units/parts*unit) - start
 }
 
-func (w *product) compute(s *productScratch) {
+func (w *product) compute(s *Worker) {
 	blocks := ceilDiv(w.a.depth, maxBlockDepth)
 	if w.bf16 {
 		blocks = ceilDiv(blocks, 2)
@@ -104,7 +133,7 @@ func (w *product) compute(s *productScratch) {
 
 // strip computes up to tileRows rows. What does not fill a tile goes through the same tile on a copy, so that
 // equal vectors get equal scores wherever they stand.
-func (w *product) strip(s *productScratch, dst, a Matrix, panels []float32, panelSize int, resume bool) {
+func (w *product) strip(s *Worker, dst, a Matrix, panels []float32, panelSize int, resume bool) {
 	direct := dst.Cols / active.tileCols
 	if a.Rows < active.tileRows {
 		s.lastRows.Resize(active.tileRows, a.Cols)

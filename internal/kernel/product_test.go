@@ -68,6 +68,32 @@ func TestCompareMatchesLoops(t *testing.T) {
 	})
 }
 
+func transposed(m Matrix) Matrix {
+	flipped := NewMatrix(m.Cols, m.Rows)
+	transpose(flipped.Data, flipped.Stride, m)
+	return flipped
+}
+
+func TestOtherProductsMatchCompare(t *testing.T) {
+	eachProduct(t, func(t *testing.T, p *Pool, _ *rand.Rand, m Metric, precision Precision, x, y Matrix) {
+		products := map[string]func(dst Matrix){
+			"Worker.Compare": func(dst Matrix) { p.Worker(0).Compare(dst, x, y, m, precision) },
+		}
+		if m == Dot {
+			products["Pool.Multiply"] = func(dst Matrix) { p.Multiply(dst, x, transposed(y), precision) }
+			products["Worker.Multiply"] = func(dst Matrix) { p.Worker(0).Multiply(dst, x, transposed(y), precision) }
+		}
+		want := NewMatrix(x.Rows, y.Rows+3)
+		p.Compare(want.Columns(1, 1+y.Rows), x, y, m, precision)
+		for name, run := range products {
+			got := NewMatrix(want.Rows, want.Cols)
+			if run(got.Columns(1, 1+y.Rows)); !slices.Equal(got.Data, want.Data) {
+				t.Errorf("%s, metric %d, %dx%dx%d differs", name, m, x.Rows, y.Rows, x.Cols)
+			}
+		}
+	})
+}
+
 func TestGradientsMatchOnePairAtATime(t *testing.T) {
 	eachProduct(t, func(t *testing.T, p *Pool, rng *rand.Rand, m Metric, precision Precision, x, y Matrix) {
 		pulls := roundBF16(gapped(rng, x.Rows, y.Rows))

@@ -62,6 +62,9 @@ func exponentiateAVX2(x []float32, shift float32) float32
 func sigmoidAVX2(x []float32) float32
 
 //go:noescape
+func geluAVX2(x []float32)
+
+//go:noescape
 func negateRootAVX2(x []float32, floor float32)
 
 //go:noescape
@@ -141,6 +144,9 @@ func exponentiateAVX512(x []float32, shift float32) float32
 
 //go:noescape
 func sigmoidAVX512(x []float32) float32
+
+//go:noescape
+func geluAVX512(x []float32)
 
 //go:noescape
 func negateRootAVX512(x []float32, floor float32)

@@ -81,6 +81,9 @@ func LogSumExp(x []float32) float64 {
 // Sigmoid does x = 1 / (1 + exp(-x)), and returns the logistic loss of the old x as negatives: the sum of log(1 + exp(x)).
 func Sigmoid(x []float32) float32 { return active.sigmoid(x) }
 
+// GELU does x = x (1 + erf(x / √2)) / 2, to within 1e-6.
+func GELU(x []float32) { active.gelu(x) }
+
 // Adagrad takes one step.
 func Adagrad(weights, squares, gradient []float32, rate float32) {
 	active.adagrad(weights, squares[:len(weights)], gradient[:len(weights)], rate, 1e-20)

@@ -54,6 +54,7 @@ func TestRoutinesMatchTheirTwins(t *testing.T) {
 		"addConjugateProduct":    none(func(r routines, v vectors) { r.addComplexProduct(even(v.w), v.x, v.y, -1) }),
 		"addComplexSignedSquare": none(func(r routines, v vectors) { r.addComplexSignedSquare(even(v.w), v.x, 2) }),
 		"negateRoot":             none(func(r routines, v vectors) { r.negateRoot(positive(v.w), 0.25) }),
+		"gelu":                   none(func(r routines, v vectors) { r.gelu(v.w) }),
 		"adagrad":                none(func(r routines, v vectors) { r.adagrad(v.w, positive(v.x), v.y, 0.01, 0.1) }),
 		"adam":                   none(func(r routines, v vectors) { r.adam(v.w, v.x, positive(v.y), v.z, 0.01, 0.1, 0.2, 0.3) }),
 		"pairBF16":               none(func(r routines, v vectors) { r.pairBF16(v.w, v.x, v.y) }),
@@ -115,6 +116,17 @@ func TestExponentiateOverItsWholeRange(t *testing.T) {
 		nan := float32(math.NaN())
 		if a, b := Exponentiate([]float32{nan}, 0), Sigmoid([]float32{nan}); a == a || b == b {
 			t.Errorf("NaN became %v and %v", a, b)
+		}
+	})
+}
+
+func TestGELUOverItsWholeRange(t *testing.T) {
+	eachSet(t, func(t *testing.T) {
+		for x := float32(-30); x <= 30; x += 0.013 {
+			got, want := []float32{x}, float64(x)*(1+math.Erf(float64(x)/math.Sqrt2))/2
+			if GELU(got); math.Abs(float64(got[0])-want) > 1e-6 {
+				t.Errorf("GELU(%v) = %v, want %v", x, got[0], want)
+			}
 		}
 	})
 }

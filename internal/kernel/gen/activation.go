@@ -36,6 +36,14 @@ func (t *target) log1p(x vector) vector {
 	return t.apply(VMULPS, z, t.polynomial(t.apply(VMULPS, z, z), 2./11, 2./9, 2./7, 2./5, 2./3, 2))
 }
 
+// normalTail is the chance that a standard normal number exceeds x >= 0: Abramowitz and Stegun's formula 7.1.26.
+func (t *target) normalTail(x vector) vector {
+	u := t.apply(VDIVPS, t.polynomial(x, 0.3275911/math.Sqrt2, 1), t.constant(1))
+	series := t.polynomial(u, 1.061405429/2, -1.453152027/2, 1.421413741/2, -0.284496736/2, 0.254829592/2)
+	bell := t.exp(t.apply(VMULPS, x, t.apply(VMULPS, x, t.constant(-0.5))))
+	return t.apply(VMULPS, bell, t.apply(VMULPS, u, series))
+}
+
 // ifNegative picks by the sign bit of x.
 func (t *target) ifNegative(x, then, otherwise vector) vector {
 	v := t.vector()
@@ -72,6 +80,15 @@ func (t *target) activations() {
 			at.fold(VADDPS, t.apply(VADDPS, t.log1p(small), t.apply(VMAXPS, v, t.zero())), sums[at.slot])
 		})
 		result(t.reduce(VADDPS, sums), 0)
+	})
+	t.routine("gelu", "(x []float32)", func() {
+		x := base("x")
+		t.each(length("x"), func(at position) {
+			v := at.load(x)
+			size, value := t.apply(VANDPS, t.bits(signBit-1), v), t.apply(VMAXPS, v, t.zero())
+			VFNMADD231PS(size, t.normalTail(size), value)
+			at.store(value, x)
+		})
 	})
 	t.routine("negateRoot", "(x []float32, floor float32)", func() {
 		x, floor, sign := base("x"), t.scalar("floor"), t.bits(signBit)
