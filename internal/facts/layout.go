@@ -70,7 +70,7 @@ func findLayout(text, fileName string, opt Options, judged bool) (layout, *Error
 	}
 	first := rows[at]
 	l := layout{delimiter: delimiter, start: start, judged: judged}
-	lineOf := func(r *sampled) int { return 1 + countLineEnds(text[:start+r.offset]) }
+	lineOf := func(r *sampled) int { return 1 + CountLineEnds(text[:start+r.offset]) }
 	if i := findFactAbove(rows, at, opt); i >= 0 {
 		cells := slices.DeleteFunc(slices.Clone(rows[i].cells), func(cell string) bool { return cell == "" })
 		if i != at-1 || len(cells) != 3 {

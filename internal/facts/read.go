@@ -43,12 +43,12 @@ func read(r io.Reader, name string, opt Options, judged bool) (*table, *Error) {
 	if err := chosenColumns(opt.Columns).check(opt.Header); err != nil {
 		return nil, err
 	}
-	plain, err := decompress(r)
+	src, err := NewSource(r)
 	if err != nil {
-		return nil, unreadable(err)
+		return nil, err
 	}
-	defer func() { _ = plain.Close() }() // it only frees memory: reading has reported any damage
-	return readTable(newSource(plain), name, opt, judged)
+	defer src.Close()
+	return readTable(src, name, opt, judged)
 }
 
 // table is a file of delimited rows, part read.
@@ -62,8 +62,8 @@ type table struct {
 	judgements  judgements
 }
 
-func readTable(src *source, name string, opt Options, judged bool) (*table, *Error) {
-	text, err := src.peek()
+func readTable(src *Source, name string, opt Options, judged bool) (*table, *Error) {
+	text, err := src.Peek()
 	if err != nil {
 		return nil, err
 	}
@@ -75,10 +75,10 @@ func readTable(src *source, name string, opt Options, judged bool) (*table, *Err
 		return nil, err
 	}
 	t.headerRow.split(t.header, t.delimiter, t.width)
-	src.skip(t.start, countLineEnds(text[:t.start]))
+	src.skip(t.start, CountLineEnds(text[:t.start]))
 	var r row
 	for {
-		if text, err = src.peek(); err != nil {
+		if text, err = src.Peek(); err != nil {
 			return nil, err
 		}
 		if text == "" {

@@ -21,9 +21,11 @@ const (
 	lookahead = maxRowBytes + 1
 )
 
-// source is a window that slides over the text of a file, so that rows can be parsed from a plain string.
-type source struct {
+// Source is a window that slides over the text of a file, so that rows can be parsed from a plain string.
+// Its errors leave the file's name to the caller.
+type Source struct {
 	r      io.Reader
+	closer io.Closer
 	buffer bytes.Buffer
 	text   string // read and checked, but not yet used
 	line   int    // where text starts
@@ -57,12 +59,23 @@ func isZstd(start []byte) bool {
 	return bytes.HasPrefix(start, []byte("\x28\xb5\x2f\xfd")) || bytes.HasPrefix(start, []byte("P*M\x18"))
 }
 
-func newSource(r io.Reader) *source {
-	return &source{r: transform.NewReader(r, unicode.BOMOverride(transform.Nop)), line: 1}
+// NewSource undoes compression and UTF-16, and drops a byte-order mark.
+func NewSource(r io.Reader) (*Source, *Error) {
+	plain, err := decompress(r)
+	if err != nil {
+		return nil, unreadable(err)
+	}
+	return &Source{r: transform.NewReader(plain, unicode.BOMOverride(transform.Nop)), closer: plain, line: 1}, nil
 }
 
-// peek returns the next lookahead bytes of text, or all that are left.
-func (s *source) peek() (string, *Error) {
+// Close only frees memory: reading has reported any damage.
+func (s *Source) Close() { _ = s.closer.Close() }
+
+// Line is the line that the window starts on.
+func (s *Source) Line() int { return s.line }
+
+// Peek returns just over 1 MiB of text, or all that is left.
+func (s *Source) Peek() (string, *Error) {
 	if len(s.text) < lookahead && !s.atEnd {
 		if err := s.fill(); err != nil {
 			return "", err
@@ -72,12 +85,21 @@ func (s *source) peek() (string, *Error) {
 }
 
 // skip moves past size bytes of whole lines.
-func (s *source) skip(size, lines int) {
+func (s *Source) skip(size, lines int) {
 	s.text = s.text[size:]
 	s.line += lines
 }
 
-func (s *source) fill() *Error {
+// Skip moves past size bytes of what Peek gave.
+func (s *Source) Skip(size int) {
+	lines := CountLineEnds(s.text[:size])
+	if size > 0 && strings.HasPrefix(s.text[size-1:], "\r\n") {
+		lines-- // the other half is still to come
+	}
+	s.skip(size, lines)
+}
+
+func (s *Source) fill() *Error {
 	s.buffer.Reset()
 	s.buffer.WriteString(s.text)
 	_, err := io.CopyN(&s.buffer, s.r, 3*lookahead)
@@ -97,7 +119,7 @@ func unreadable(err error) *Error {
 }
 
 // checkText refuses bytes that are not text. It never guesses an encoding: a wrong guess would rename entities unseen.
-func (s *source) checkText() *Error {
+func (s *Source) checkText() *Error {
 	text := s.text
 	if !s.atEnd {
 		// The last character may be cut in two. The next fill checks it.
@@ -118,13 +140,13 @@ func (s *source) checkText() *Error {
 	}
 	if nul >= 0 {
 		return &Error{
-			Line:    s.line + countLineEnds(text[:nul]),
+			Line:    s.line + CountLineEnds(text[:nul]),
 			Problem: "there is a zero byte, as in a binary file or in UTF-16 with no byte-order mark",
 			Advice:  "save it as CSV or TSV in UTF-8",
 		}
 	}
 	return &Error{
-		Line:    s.line + countLineEnds(text[:firstInvalidByte(text)]),
+		Line:    s.line + CountLineEnds(text[:firstInvalidByte(text)]),
 		Problem: "the text is not UTF-8",
 		Advice:  `save it as UTF-8 ("CSV UTF-8" in Excel), or convert it with iconv`,
 	}
@@ -148,6 +170,7 @@ func firstInvalidByte(text string) int {
 	return len(text)
 }
 
-func countLineEnds(text string) int {
+// CountLineEnds knows LF, CRLF and CR.
+func CountLineEnds(text string) int {
 	return strings.Count(text, "\n") + strings.Count(text, "\r") - strings.Count(text, "\r\n")
 }

@@ -84,7 +84,7 @@ func (r *row) splitQuoted(text string, delimiter byte, confined bool) bool {
 			}
 			if content, end, ok := unquote(within, delimiter); ok {
 				cell, size = Clean(content), end
-				r.lines += countLineEnds(content)
+				r.lines += CountLineEnds(content)
 				r.quoted++
 			} else if delimiter != '\t' && !confined {
 				return false

@@ -1,0 +1,69 @@
+package text
+
+import "strconv"
+
+// Quotes holds the first sentence that gave each triple, and where it stands. Its arrays go into a model file as they are.
+type Quotes struct {
+	Sentences []int32 // for each triple
+
+	// For each sentence:
+	Text    []byte
+	Ends    []int64
+	Lines   []int32
+	Origins []int32
+
+	// For each origin, its file and then its title, which may be empty:
+	OriginText []byte
+	OriginEnds []int64
+}
+
+// Of returns the sentence behind a triple as it was written, and its source, such as notes/a.md:12.
+func (q *Quotes) Of(triple int) (sentence, source string) {
+	s := int(q.Sentences[triple])
+	file, title := q.origin(int(q.Origins[s]))
+	source = string(file) + ":" + strconv.Itoa(int(q.Lines[s]))
+	if len(title) > 0 {
+		source += " (" + string(title) + ")"
+	}
+	return string(piece(q.Text, q.Ends, s)), source
+}
+
+func (q *Quotes) origin(i int) (file, title []byte) {
+	return piece(q.OriginText, q.OriginEnds, 2*i), piece(q.OriginText, q.OriginEnds, 2*i+1)
+}
+
+func piece(text []byte, ends []int64, i int) []byte {
+	if i == 0 {
+		return text[:ends[0]]
+	}
+	return text[ends[i-1]:ends[i]]
+}
+
+// quote is a sentence and where it stands.
+type quote struct {
+	text, file, title string
+	line              int
+}
+
+// add keeps a sentence and returns its number.
+func (q *Quotes) add(s quote) int32 {
+	if !q.endsWithOrigin(s) {
+		for _, part := range [2]string{s.file, s.title} {
+			q.OriginText = append(q.OriginText, part...)
+			q.OriginEnds = append(q.OriginEnds, int64(len(q.OriginText)))
+		}
+	}
+	q.Text = append(q.Text, s.text...)
+	q.Ends = append(q.Ends, int64(len(q.Text)))
+	q.Lines = append(q.Lines, int32(s.line))
+	q.Origins = append(q.Origins, int32(len(q.OriginEnds)/2-1))
+	return int32(len(q.Ends) - 1)
+}
+
+func (q *Quotes) endsWithOrigin(s quote) bool {
+	if len(q.OriginEnds) == 0 {
+		return false
+	}
+	file, title := q.origin(len(q.OriginEnds)/2 - 1)
+	return string(file) == s.file && string(title) == s.title
+}
