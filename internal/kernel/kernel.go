@@ -28,6 +28,9 @@ type routines struct {
 	gelu                 func(x []float32)
 	negateRoot           func(x []float32, floor float32)
 
+	lstmCell         func(hidden, cell, gates, previous []float32)
+	lstmCellGradient func(gates, byCell, byHidden, cell, previous []float32)
+
 	adagrad func(weights, squares, gradient []float32, rate, floor float32)
 	adam    func(weights, means, squares, gradient []float32, rate, floor, meanShare, squareShare float32)
 

@@ -57,6 +57,14 @@ func (p *Pool) Gather(dst *Matrix, table Matrix, rows []int32) {
 	})
 }
 
+// SumRows sets dst to the sum of the rows of m.
+func (p *Pool) SumRows(dst []float32, m Matrix) {
+	p.For(ceilDiv(m.Cols, cacheLine), func(worker, lo, hi int) {
+		lo, hi = lo*cacheLine, min(hi*cacheLine, m.Cols)
+		copy(dst[lo:hi], byColumns(m).sums(&p.scratch[worker].edge, lo, hi))
+	})
+}
+
 func allocate(n int) []float32 {
 	x := make([]float32, n)
 	preferHugePages(x)

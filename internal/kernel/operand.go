@@ -78,17 +78,18 @@ func (o operand) asRows(scratch *Matrix) Matrix {
 	return *scratch
 }
 
-// packed copies the vectors into the columns of panels, as a tile reads its second operand.
-func (o operand) packed(scratch *Matrix) (panels []float32, panelSize int) {
+// pack copies the vectors into the columns of panels, as a tile reads its second operand. Each row of dst is a panel.
+func (o operand) pack(dst *Matrix) {
 	width := active.tileCols
-	panelSize = (o.depth + 1) * width
-	scratch.Resize(1, ceilDiv(o.count, width)*panelSize)
-	panels = scratch.Row(0)
+	count, panelSize := ceilDiv(o.count, width), (o.depth+1)*width
+	dst.Resize(1, count*panelSize)
+	dst.Rows, dst.Cols, dst.Stride = count, panelSize, panelSize
+	panels := dst.Data
 	if o.step == 1 {
 		for i := 0; i < o.count; i += width {
 			transpose(panels[i/width*panelSize:], width, Matrix{o.from(i, 0), min(width, o.count-i), o.depth, o.stride})
 		}
-		return panels, panelSize
+		return
 	}
 	whole := o.count / width
 	for k := range o.depth {
@@ -98,7 +99,6 @@ func (o operand) packed(scratch *Matrix) (panels []float32, panelSize int) {
 			copy(panels[whole*panelSize+k*width:], rest)
 		}
 	}
-	return panels, panelSize
 }
 
 func transpose(dst []float32, dstStride int, src Matrix) {

@@ -140,6 +140,8 @@ var portable = routines{
 		}
 	},
 
+	lstmCell: portableLSTMCell, lstmCellGradient: portableLSTMCellGradient,
+
 	adagrad: func(weights, squares, gradient []float32, rate, floor float32) {
 		for i, g := range gradient {
 			squares[i] += g * g
@@ -170,6 +172,8 @@ const signBit = 1 << 31
 func abs(x float32) float32         { return math.Float32frombits(math.Float32bits(x) &^ signBit) }
 func square(x float32) float32      { return x * x }
 func sqrt(x float32) float32        { return float32(math.Sqrt(float64(x))) }
+func logistic(x float32) float32    { return float32(1 / (1 + math.Exp(float64(-x)))) }
+func tanh(x float32) float32        { return float32(math.Tanh(float64(x))) }
 func negatedRoot(x float32) float32 { return -sqrt(x) }
 
 // joinBF16 rounds two numbers to bfloat16 and puts them in the bits of one float.

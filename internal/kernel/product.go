@@ -25,6 +25,7 @@ type product struct {
 	metric Metric
 	tile   tile
 	bf16   bool
+	packed []Matrix // if not nil, the panels of each block of b, which then needs no data
 }
 
 // Worker takes products on the calling thread, with one worker's scratch. They equal the pool's to the last bit.
@@ -33,6 +34,11 @@ type Worker struct{ panels, pairedA, pairedB, transposed, lastRows, edge Matrix 
 // Multiply sets dst to x·y.
 func (p *Pool) Multiply(dst, x, y Matrix, precision Precision) {
 	p.multiply(product{dst: dst, a: byRows(x), b: byColumns(y)}, precision)
+}
+
+// MultiplyColumns sets dst to xᵀ·y.
+func (p *Pool) MultiplyColumns(dst, x, y Matrix, precision Precision) {
+	p.multiply(product{dst: dst, a: byColumns(x), b: byColumns(y)}, precision)
 }
 
 // Multiply sets dst to x·y.
@@ -51,22 +57,34 @@ func (s *Worker) multiply(w product, precision Precision) {
 	}
 }
 
-// prepare checks the shapes, chooses the tile, and reports whether there is anything to compute.
+// prepare checks the shapes, chooses the tile, and reports whether there is anything left to compute.
 func (w *product) prepare(precision Precision) bool {
-	if w.dst.Rows != w.a.count || w.dst.Cols != w.b.count || w.a.depth != w.b.depth || w.a.depth == 0 {
+	if w.dst.Rows != w.a.count || w.dst.Cols != w.b.count || w.a.depth != w.b.depth {
 		panic(fmt.Sprintf("kernel: %dx%d times %dx%d into %dx%d", w.a.count, w.a.depth, w.b.depth, w.b.count, w.dst.Rows, w.dst.Cols))
 	}
 	if w.dst.Rows == 0 || w.dst.Cols == 0 {
 		return false
 	}
+	if w.a.depth == 0 {
+		for i := range w.dst.Rows {
+			clear(w.dst.Row(i))
+		}
+		return false
+	}
 	byRows(w.dst).mustFit()
 	w.a.mustFit()
-	w.b.mustFit()
+	if w.packed == nil {
+		w.b.mustFit()
+	}
+	w.chooseTile(precision)
+	return true
+}
+
+func (w *product) chooseTile(precision Precision) {
 	w.tile = [...]tile{Dot: active.tileDot, L1: active.tileL1, L2: active.tileSquaredL2}[w.metric]
 	if precision == Fast && w.metric == Dot && HasBF16() {
 		w.tile, w.bf16 = active.tileBF16, true
 	}
-	return true
 }
 
 func (p *Pool) multiply(w product, precision Precision) {
@@ -101,18 +119,33 @@ func share(part, parts, n, unit int) (start, size int) {
 	return start, min(n, (part+1)*units/parts*unit) - start
 }
 
-func (w *product) compute(s *Worker) {
-	blocks := ceilDiv(w.a.depth, maxBlockDepth)
+func (w *product) depthBlocks() int {
 	if w.bf16 {
-		blocks = ceilDiv(blocks, 2)
+		return ceilDiv(w.b.depth, 2*maxBlockDepth)
 	}
+	return ceilDiv(w.b.depth, maxBlockDepth)
+}
+
+// pack lays out one block of the depth of b as panels.
+func (w *product) pack(s *Worker, block int, panels *Matrix) {
+	k, depth := share(block, w.depthBlocks(), w.b.depth, cacheLine)
+	b := w.b.block(0, w.b.count, k, depth)
+	if w.bf16 {
+		b = b.paired(&s.pairedB)
+	}
+	b.pack(panels)
+}
+
+func (w *product) compute(s *Worker) {
+	blocks := w.depthBlocks()
 	for block := range blocks {
 		k, depth := share(block, blocks, w.a.depth, cacheLine)
-		b := w.b.block(0, w.b.count, k, depth)
-		if w.bf16 {
-			b = b.paired(&s.pairedB)
+		panels := &s.panels
+		if w.packed != nil {
+			panels = &w.packed[block]
+		} else {
+			w.pack(s, block, panels)
 		}
-		panels, panelSize := b.packed(&s.panels)
 		for first := 0; first < w.a.count; first += blockRows {
 			a := w.a.block(first, min(blockRows, w.a.count-first), k, depth)
 			if w.bf16 {
@@ -122,7 +155,7 @@ func (w *product) compute(s *Worker) {
 			for lo := 0; lo < rows.Rows; lo += active.tileRows {
 				hi := min(lo+active.tileRows, rows.Rows)
 				dst := w.dst.Slice(first+lo, first+hi)
-				w.strip(s, dst, rows.Slice(lo, hi), panels, panelSize, block > 0)
+				w.strip(s, dst, rows.Slice(lo, hi), panels, block > 0)
 				for row := 0; row < dst.Rows && block == blocks-1; row++ {
 					w.metric.finish(dst.Row(row))
 				}
@@ -133,7 +166,7 @@ func (w *product) compute(s *Worker) {
 
 // strip computes up to tileRows rows. What does not fill a tile goes through the same tile on a copy, so that
 // equal vectors get equal scores wherever they stand.
-func (w *product) strip(s *Worker, dst, a Matrix, panels []float32, panelSize int, resume bool) {
+func (w *product) strip(s *Worker, dst, a Matrix, panels *Matrix, resume bool) {
 	direct := dst.Cols / active.tileCols
 	if a.Rows < active.tileRows {
 		s.lastRows.Resize(active.tileRows, a.Cols)
@@ -142,7 +175,7 @@ func (w *product) strip(s *Worker, dst, a Matrix, panels []float32, panelSize in
 		}
 		a, direct = s.lastRows, 0
 	}
-	w.tile(&dst.Data[0], dst.Stride, &a.Data[0], a.Stride, &panels[0], a.Cols, direct, resume)
+	w.tile(&dst.Data[0], dst.Stride, &a.Data[0], a.Stride, &panels.Data[0], a.Cols, direct, resume)
 
 	done := direct * active.tileCols
 	if done == dst.Cols {
@@ -153,7 +186,7 @@ func (w *product) strip(s *Worker, dst, a Matrix, panels []float32, panelSize in
 	for i := 0; i < dst.Rows && resume; i++ {
 		copy(s.edge.Row(i), dst.Row(i)[done:])
 	}
-	w.tile(&s.edge.Data[0], s.edge.Stride, &a.Data[0], a.Stride, &panels[direct*panelSize], a.Cols, rest, resume)
+	w.tile(&s.edge.Data[0], s.edge.Stride, &a.Data[0], a.Stride, &panels.Row(direct)[0], a.Cols, rest, resume)
 	for i := range dst.Rows {
 		copy(dst.Row(i)[done:], s.edge.Row(i))
 	}

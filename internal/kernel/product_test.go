@@ -75,6 +75,7 @@ func transposed(m Matrix) Matrix {
 }
 
 func TestOtherProductsMatchCompare(t *testing.T) {
+	var reused Packed
 	eachProduct(t, func(t *testing.T, p *Pool, _ *rand.Rand, m Metric, precision Precision, x, y Matrix) {
 		products := map[string]func(dst Matrix){
 			"Worker.Compare": func(dst Matrix) { p.Worker(0).Compare(dst, x, y, m, precision) },
@@ -82,6 +83,15 @@ func TestOtherProductsMatchCompare(t *testing.T) {
 		if m == Dot {
 			products["Pool.Multiply"] = func(dst Matrix) { p.Multiply(dst, x, transposed(y), precision) }
 			products["Worker.Multiply"] = func(dst Matrix) { p.Worker(0).Multiply(dst, x, transposed(y), precision) }
+			products["Pool.MultiplyColumns"] = func(dst Matrix) { p.MultiplyColumns(dst, transposed(x), transposed(y), precision) }
+			products["Packed.Set"] = func(dst Matrix) {
+				reused.Set(p.Worker(0), transposed(y), precision)
+				p.Worker(0).MultiplyPacked(dst, x, &reused)
+			}
+			products["Packed.SetTransposed"] = func(dst Matrix) {
+				reused.SetTransposed(p.Worker(0), y, precision)
+				p.Worker(0).MultiplyPacked(dst, x, &reused)
+			}
 		}
 		want := NewMatrix(x.Rows, y.Rows+3)
 		p.Compare(want.Columns(1, 1+y.Rows), x, y, m, precision)

@@ -68,6 +68,12 @@ func geluAVX2(x []float32)
 func negateRootAVX2(x []float32, floor float32)
 
 //go:noescape
+func lstmCellAVX2(hidden []float32, cell []float32, gates []float32, previous []float32)
+
+//go:noescape
+func lstmCellGradientAVX2(gates []float32, byCell []float32, byHidden []float32, cell []float32, previous []float32)
+
+//go:noescape
 func adagradAVX2(weights []float32, squares []float32, gradient []float32, rate float32, floor float32)
 
 //go:noescape
@@ -150,6 +156,12 @@ func geluAVX512(x []float32)
 
 //go:noescape
 func negateRootAVX512(x []float32, floor float32)
+
+//go:noescape
+func lstmCellAVX512(hidden []float32, cell []float32, gates []float32, previous []float32)
+
+//go:noescape
+func lstmCellGradientAVX512(gates []float32, byCell []float32, byHidden []float32, cell []float32, previous []float32)
 
 //go:noescape
 func adagradAVX512(weights []float32, squares []float32, gradient []float32, rate float32, floor float32)

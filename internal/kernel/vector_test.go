@@ -34,7 +34,8 @@ func positive(x []float32) []float32 {
 	return x
 }
 
-type vectors struct{ w, x, y, z []float32 }
+// vectors are of one length, but gates is four times as long.
+type vectors struct{ w, x, y, z, gates []float32 }
 
 func TestRoutinesMatchTheirTwins(t *testing.T) {
 	none := func(run func(r routines, v vectors)) func(routines, vectors) float32 {
@@ -55,6 +56,9 @@ func TestRoutinesMatchTheirTwins(t *testing.T) {
 		"addComplexSignedSquare": none(func(r routines, v vectors) { r.addComplexSignedSquare(even(v.w), v.x, 2) }),
 		"negateRoot":             none(func(r routines, v vectors) { r.negateRoot(positive(v.w), 0.25) }),
 		"gelu":                   none(func(r routines, v vectors) { r.gelu(v.w) }),
+		"lstmCell":               none(func(r routines, v vectors) { r.lstmCell(v.w, v.x, v.gates, v.y) }),
+		"lstmCellSaturated":      none(func(r routines, v vectors) { portable.scale(v.gates, 100); r.lstmCell(v.w, v.x, v.gates, v.y) }),
+		"lstmCellGradient":       none(func(r routines, v vectors) { r.lstmCellGradient(v.gates, v.w, v.x, v.y, v.z) }),
 		"adagrad":                none(func(r routines, v vectors) { r.adagrad(v.w, positive(v.x), v.y, 0.01, 0.1) }),
 		"adam":                   none(func(r routines, v vectors) { r.adam(v.w, v.x, positive(v.y), v.z, 0.01, 0.1, 0.2, 0.3) }),
 		"pairBF16":               none(func(r routines, v vectors) { r.pairBF16(v.w, v.x, v.y) }),
@@ -80,11 +84,11 @@ func TestRoutinesMatchTheirTwins(t *testing.T) {
 			for _, n := range []int{0, 1, 2, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 100, 128, 163} {
 				// The floats round each vector are compared too, so a write past its end shows.
 				const guard = 20
-				got, shift := random(rng, 4*(n+2*guard)), rng.IntN(4)
+				got, shift := random(rng, 8*(n+2*guard)), rng.IntN(4)
 				want := slices.Clone(got)
 				cut := func(all []float32) vectors {
-					at := func(i int) []float32 { return all[i*(n+2*guard)+guard+shift:][:n] }
-					return vectors{at(0), at(1), at(2), at(3)}
+					at := func(i, size int) []float32 { return all[i*(n+2*guard)+guard+shift:][:size] }
+					return vectors{at(0, n), at(1, n), at(2, n), at(3, n), at(4, 4*n)}
 				}
 				if g, w := run(active, cut(got)), run(portable, cut(want)); !near(g, w, 1e-5) {
 					t.Errorf("%s of %d returns %v, want %v", name, n, g, w)

@@ -20,6 +20,7 @@ func main() {
 		t.arithmetic()
 		t.reductions()
 		t.activations()
+		t.lstm()
 		t.optimisers()
 		t.packing()
 		t.tiles()
