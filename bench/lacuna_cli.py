@@ -44,12 +44,17 @@ def build() -> None:
 
 def peak_gflops() -> dict[str, float]:
     """Return the processor's peak for float32 products, and for bfloat16 if Lacuna uses them."""
+    return go_benchmark("kernel", "Peak", unit="GFLOP/s")
+
+
+def go_benchmark(package: str, benchmark: str, *, unit: str) -> dict[str, float]:
+    """Return the best of three rates for each case of a benchmark in an internal package."""
     output = _go(
-        "test", "./internal/kernel", "-run=^$", "-bench=^BenchmarkPeak$", "-count=3"
+        "test", f"./internal/{package}", "-run=^$", f"-bench=^Benchmark{benchmark}$", "-count=3"
     ).stdout
-    found = re.findall(r"^BenchmarkPeak/(\w+)-\d+\s.*\s([\d.]+) GFLOP/s", output, re.MULTILINE)
+    found = re.findall(rf"^Benchmark{benchmark}/(\w+)-\d+\s.*\s([\d.]+) {unit}", output, re.M)
     if not found:
-        raise MeasurementError(f"BenchmarkPeak gave no GFLOP/s:\n{output}")
+        raise MeasurementError(f"Benchmark{benchmark} gave no {unit}:\n{output}")
     return {name: max(float(rate) for other, rate in found if other == name) for name, _ in found}
 
 

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 
+import bilstm
 import lacuna_cli
 import machine
 import peer_cli
@@ -34,6 +35,7 @@ WORKS: dict[str, Work] = {
     "schema": rules.schema,
     "mining": rules.mining,
     "chain": rules.chain,
+    "bilstm": bilstm.bilstm,
 }
 
 ENVIRONMENT_HELP = """environment:

@@ -22,7 +22,7 @@ class Row:
         return f"| {' | '.join(cells)} |"
 
 
-def rate_row(work: str, peer: str, theirs: float, ours: float, *, unit: str, target: int) -> Row:
+def rate_row(work: str, peer: str, theirs: float, ours: float, *, unit: str, target: float) -> Row:
     """Compare two rates. Lacuna's should be `target` times the peer's."""
     figures = f"{peer}: {theirs:,.0f} {unit}", f"{ours:,.0f} {unit}"
     return _speed_row(work, *figures, ours / theirs, target)
@@ -42,5 +42,5 @@ def duration(seconds: float) -> str:
     return f"{seconds / 60:.1f} min"
 
 
-def _speed_row(work: str, peer: str, lacuna: str, ratio: float, target: int) -> Row:
+def _speed_row(work: str, peer: str, lacuna: str, ratio: float, target: float) -> Row:
     return Row(work, peer, lacuna, f"{ratio:.1f}x", f"{target}x", ratio >= target)
