@@ -85,6 +85,9 @@ func (l *lstm) backward(worker *kernel.Worker, byOutput kernel.Matrix, lo, hi in
 	for step := s.spans[lo].length - 1; step >= 0; step-- {
 		end := min(hi, s.running(step))
 		for i := lo; i < end; i++ {
+			if step > 0 {
+				byOutput.Prefetch(s.spans[i].token(step-1, l.reversed)) // sequences lie too far apart for the processor to guess
+			}
 			row, byHidden := s.row(step, i), l.byJoined.Row(i)[l.in:]
 			kernel.AddScaled(byHidden, byOutput.Row(s.spans[i].token(step, l.reversed)), 1)
 			kernel.LSTMCellGradient(l.gates.Row(row), l.byCell.Row(i), byHidden, l.cells.Row(row), l.previousCell(step, i))
