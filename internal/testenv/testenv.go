@@ -19,14 +19,23 @@ func Data(t testing.TB, parts ...string) string {
 		folder = filepath.Join(moduleRoot(t), folder)
 	}
 	path := filepath.Join(folder, filepath.Join(parts...))
-	if _, err := os.Stat(path); err != nil {
-		stop := t.Skipf
-		if os.Getenv("CI") == "true" {
-			stop = t.Fatalf
-		}
-		stop("%v; set LACUNA_DATA to the folder of data sets", err)
-	}
+	_, err := os.Stat(path)
+	Need(t, err, "set LACUNA_DATA to the folder of data sets")
 	return path
+}
+
+// Need takes the error from getting something that is kept outside the repository. Unless it is nil the test is
+// skipped, or fails if CI=true.
+func Need(t testing.TB, err error, advice string) {
+	t.Helper()
+	if err == nil {
+		return
+	}
+	stop := t.Skipf
+	if os.Getenv("CI") == "true" {
+		stop = t.Fatalf
+	}
+	stop("%v; %s", err, advice)
 }
 
 // packageFolder is where go test starts a test, noted before any test changes folder.
