@@ -27,7 +27,7 @@ func hidesRows(cells []string, delimiter byte) bool {
 	tab, lineBreak := false, false
 	for _, cell := range cells {
 		tab = tab || strings.Contains(cell, "\t")
-		lineBreak = lineBreak || len(firstLine(cell)) < len(cell)
+		lineBreak = lineBreak || len(FirstLine(cell)) < len(cell)
 	}
 	return delimiter == '\t' && tab && lineBreak
 }

@@ -89,8 +89,12 @@ func headerOrFact(r *row) *Error {
 	}
 }
 
+func notRows() *Error {
+	return &Error{Problem: "this looks like JSON, XML or RDF, not rows and columns", Advice: "convert it to CSV or TSV"}
+}
+
 func tooLong(line int) *Error {
-	return &Error{Line: line, Problem: "the row is longer than 1 MiB", Advice: "give one fact a line"}
+	return &Error{Line: line, Problem: "the row is longer than 1 MiB", Advice: "give one row a line"}
 }
 
 func tooManyColumns(r *row) *Error {

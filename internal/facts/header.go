@@ -27,7 +27,7 @@ var headerWords = func() map[string]headerWord {
 	words := map[string]headerWord{}
 	for role, ranks := range [3][2]string{
 		{"head subject", "source src from startid startnode subj sub lhs h s"},
-		{"relation predicate relationship", "type label edge property rel pred link interaction r p"},
+		{"relation predicate relationship", "type label edge property rel pred link interaction phrase r p"},
 		{"tail object", "target dst destination to endid endnode obj rhs t o"},
 	} {
 		for rank, list := range ranks {

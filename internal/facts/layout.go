@@ -58,10 +58,10 @@ func findLayout(text, fileName string, opt Options, judged bool) (layout, *Error
 	chosen := chosenColumns(opt.Columns)
 	delimiter, start := declaredDelimiter(text)
 	if start == 0 {
-		delimiter = findDelimiter(text, fileName, chosen.names())
+		delimiter = findDelimiter(text, fileName, chosen.names(), 3)
 	}
 	if delimiter != '\t' && len(chosen) == 0 && otherFormat.MatchString(text) {
-		return layout{}, &Error{Problem: "this looks like JSON, XML or RDF, not rows and columns", Advice: "convert it to CSV or TSV"}
+		return layout{}, notRows()
 	}
 	rows := slices.Collect(sample(text[start:], delimiter))
 	at, isHeader := findFirstRow(rows, opt)

@@ -48,7 +48,8 @@ func read(r io.Reader, name string, opt Options, judged bool) (*table, *Error) {
 		return nil, err
 	}
 	defer src.Close()
-	return readTable(src, name, opt, judged)
+	t := &table{opt: opt}
+	return t, t.read(src, name, judged)
 }
 
 // table is a file of delimited rows, part read.
@@ -60,43 +61,25 @@ type table struct {
 	list        *graph.List
 	firstLine   int // of the first fact
 	judgements  judgements
+	phrases     bool    // whether the relations are phrases, which may be empty
+	lines       []int32 // of each row with a phrase
 }
 
-func readTable(src *Source, name string, opt Options, judged bool) (*table, *Error) {
-	text, err := src.Peek()
+func (t *table) read(src *Source, name string, judged bool) *Error {
+	text, err := src.firstRows()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if len(firstLine(text)) > maxRowBytes {
-		return nil, tooLong(1)
-	}
-	t := &table{opt: opt, columnNames: chosenColumns(opt.Columns).names(), list: new(graph.List)}
-	if t.layout, err = findLayout(text, name, opt, judged); err != nil {
-		return nil, err
+	t.columnNames, t.list = chosenColumns(t.opt.Columns).names(), new(graph.List)
+	if t.layout, err = findLayout(text, name, t.opt, judged); err != nil {
+		return err
 	}
 	t.headerRow.split(t.header, t.delimiter, t.width)
-	src.skip(t.start, CountLineEnds(text[:t.start]))
-	var r row
-	for {
-		if text, err = src.Peek(); err != nil {
-			return nil, err
-		}
-		if text == "" {
-			return t, t.finish()
-		}
-		ok := r.split(text, t.delimiter, t.width)
-		if r.size > maxRowBytes {
-			return nil, tooLong(src.line)
-		}
-		if len(t.list.Facts) == 0 {
-			t.firstLine = src.line
-		}
-		if err := t.add(&r, ok, src.line); err != nil {
-			err.Line = src.line
-			return nil, err
-		}
-		src.skip(r.size, r.lines)
+	src.Skip(t.start)
+	if err := src.eachRow(t.delimiter, t.width, t.add); err != nil {
+		return err
 	}
+	return t.finish()
 }
 
 // add takes a row as a fact, skips it, or says what is wrong with it.
@@ -119,9 +102,15 @@ func (t *table) add(r *row, wellQuoted bool, line int) *Error {
 		return tooManyColumns(r)
 	}
 	for role, column := range t.columns {
-		if r.cells[column] == "" {
+		if r.cells[column] == "" && (role != relation || !t.phrases) {
 			return &Error{Problem: "the " + roleNames[role] + " is empty", Advice: "fill it in, or delete the row"}
 		}
+	}
+	if len(t.list.Facts) == 0 {
+		t.firstLine = line
+	}
+	if t.phrases {
+		t.lines = append(t.lines, int32(line))
 	}
 	t.list.Add(r.cells[t.columns[head]], r.cells[t.columns[relation]], r.cells[t.columns[tail]])
 	if t.judged {

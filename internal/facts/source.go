@@ -3,6 +3,7 @@ package facts
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"strings"
@@ -24,11 +25,14 @@ const (
 // Source is a window that slides over the text of a file, so that rows can be parsed from a plain string.
 // Its errors leave the file's name to the caller.
 type Source struct {
+	Advice string // if set, what to do about a file that is not text
+
 	r      io.Reader
 	closer io.Closer
 	buffer bytes.Buffer
 	text   string // read and checked, but not yet used
 	line   int    // where text starts
+	offset int64  // the same, in bytes
 	atEnd  bool
 }
 
@@ -74,6 +78,9 @@ func (s *Source) Close() { _ = s.closer.Close() }
 // Line is the line that the window starts on.
 func (s *Source) Line() int { return s.line }
 
+// Offset is the bytes of text before the window.
+func (s *Source) Offset() int64 { return s.offset }
+
 // Peek returns just over 1 MiB of text, or all that is left.
 func (s *Source) Peek() (string, *Error) {
 	if len(s.text) < lookahead && !s.atEnd {
@@ -88,6 +95,7 @@ func (s *Source) Peek() (string, *Error) {
 func (s *Source) skip(size, lines int) {
 	s.text = s.text[size:]
 	s.line += lines
+	s.offset += int64(size)
 }
 
 // Skip moves past size bytes of what Peek gave.
@@ -135,20 +143,20 @@ func (s *Source) checkText() *Error {
 	}
 	for _, kind := range binaryKinds {
 		if s.line == 1 && strings.HasPrefix(text, kind.magic) {
-			return &Error{Problem: "this is " + kind.name + ", not text", Advice: kind.advice}
+			return &Error{Problem: "this is " + kind.name + ", not text", Advice: cmp.Or(s.Advice, kind.advice)}
 		}
 	}
 	if nul >= 0 {
 		return &Error{
 			Line:    s.line + CountLineEnds(text[:nul]),
 			Problem: "there is a zero byte, as in a binary file or in UTF-16 with no byte-order mark",
-			Advice:  "save it as CSV or TSV in UTF-8",
+			Advice:  cmp.Or(s.Advice, "save it as CSV or TSV in UTF-8"),
 		}
 	}
 	return &Error{
 		Line:    s.line + CountLineEnds(text[:firstInvalidByte(text)]),
 		Problem: "the text is not UTF-8",
-		Advice:  `save it as UTF-8 ("CSV UTF-8" in Excel), or convert it with iconv`,
+		Advice:  cmp.Or(s.Advice, `save it as UTF-8 ("CSV UTF-8" in Excel), or convert it with iconv`),
 	}
 }
 
@@ -156,6 +164,7 @@ var binaryKinds = []struct{ magic, name, advice string }{
 	{"\x89LACUNA\n", "a model", "a model must be given as the path of its file, not piped in or compressed"},
 	{"PK\x03\x04", "a spreadsheet or a zip archive", "save the sheet as CSV in UTF-8, or unpack the archive"},
 	{"\xd0\xcf\x11\xe0", "an Excel workbook", "save the sheet as CSV in UTF-8"},
+	{"%PDF-", "a PDF file", "export its table as CSV or TSV"},
 	{"PAR1", "a Parquet file", "export it as CSV or TSV"},
 	{"BZh", "a bzip2 file", "unpack it, or use gzip or zstd"},
 	{"\xfd7zXZ", "an xz file", "unpack it, or use gzip or zstd"},

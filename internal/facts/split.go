@@ -35,9 +35,9 @@ func (r *row) used() int {
 // split parses the row at the start of text. It reports false when a quote is broken, and r is then the first line,
 // split as if quotes meant nothing.
 func (r *row) split(text string, delimiter byte, want width) bool {
-	if line := firstLine(text); delimiter != ' ' && !strings.Contains(line, `"`) {
+	if line := FirstLine(text); delimiter != ' ' && !strings.Contains(line, `"`) {
 		r.splitPlain(line, delimiter)
-		r.size = len(line) + lineEndSize(text[len(line):])
+		r.size = len(line) + LineEndSize(text[len(line):])
 		return true
 	}
 	ok := r.splitQuoted(text, delimiter, false)
@@ -93,7 +93,7 @@ func (r *row) splitQuoted(text string, delimiter byte, confined bool) bool {
 		r.cells = append(r.cells, unguardFormula(cell, delimiter))
 		if rest = rest[size:]; rest == "" || rest[0] != delimiter {
 			r.raw = text[:len(text)-len(rest)]
-			r.size = len(r.raw) + lineEndSize(rest)
+			r.size = len(r.raw) + LineEndSize(rest)
 			return true
 		}
 	}
@@ -108,15 +108,17 @@ func cellEnd(text string, delimiter byte) int {
 	return len(text)
 }
 
-func lineEndSize(text string) int {
+// LineEndSize measures the line end that text starts with, if it is not empty.
+func LineEndSize(text string) int {
 	if strings.HasPrefix(text, "\r\n") {
 		return 2
 	}
 	return min(1, len(text))
 }
 
-// firstLine searches a block at a time, or each line of a file with CR line ends would cost a search of all the text.
-func firstLine(text string) string {
+// FirstLine is text up to its first line end.
+// It searches a block at a time, or each line of a file with CR line ends would cost a search of all the text.
+func FirstLine(text string) string {
 	const blockSize = 256
 	for start := 0; start < len(text); start += blockSize {
 		block := text[start:min(start+blockSize, len(text))]
@@ -194,4 +196,33 @@ func (r *row) filled() (n int) {
 		}
 	}
 	return n
+}
+
+// firstRows is the text that a layout is worked out from.
+func (s *Source) firstRows() (string, *Error) {
+	text, err := s.Peek()
+	if err == nil && len(FirstLine(text)) > maxRowBytes {
+		return "", tooLong(1)
+	}
+	return text, err
+}
+
+// eachRow hands the rest of the rows to take, and gives the line to its error.
+func (s *Source) eachRow(delimiter byte, want width, take func(r *row, wellQuoted bool, line int) *Error) *Error {
+	var r row
+	for {
+		text, err := s.Peek()
+		if err != nil || text == "" {
+			return err
+		}
+		ok := r.split(text, delimiter, want)
+		if r.size > maxRowBytes {
+			return tooLong(s.line)
+		}
+		if err := take(&r, ok, s.line); err != nil {
+			err.Line = s.line
+			return err
+		}
+		s.skip(r.size, r.lines)
+	}
 }

@@ -2,6 +2,7 @@ package text
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"sort"
 
@@ -16,6 +17,10 @@ type annotated struct {
 
 func isSpan(span []int, words int) bool {
 	return len(span) == 2 && 0 <= span[0] && span[0] < span[1] && span[1] <= words
+}
+
+func badSpan(name string, span []int, words int) error {
+	return fmt.Errorf("the span %v of %.80q is not a [start, end) within %d tokens", span[:min(len(span), 4)], name, words)
 }
 
 // addAnnotated adds a document that comes split into sentences and words. A mention that runs past the end of its
@@ -51,7 +56,7 @@ func (r *Reader) addAnnotated(q quote, sentences [][]string, mentions []annotate
 			spans = append(spans, span{b.Entities.Add(m.entity), tokenAt(m.first - offset), tokenAt(m.end - offset)})
 		}
 		if offset += len(words); len(t.tokens)+len(spans) > 0 {
-			b.addSentence(q, t, spans)
+			b.addSentence(q, t, spans, len(t.tokens) > maxSentenceTokens)
 		}
 	}
 }

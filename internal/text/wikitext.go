@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/lacuna/lacuna/internal/facts"
 )
 
@@ -23,23 +26,47 @@ type annotation struct {
 	Parents   []string `json:"parent_id"`
 }
 
-// addWikiText takes tokens in lists, each of which ends a sentence, as does a marker. Spans count through them all.
-func (r *Reader) addWikiText(origin quote, lists [][]string, annotations []annotation) error {
+// tokenLists is a list of sentences in the early layout, and one list with markers in the current one.
+type tokenLists [][]string
+
+func (l *tokenLists) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	if decoder.PeekKind() != '[' {
+		return json.UnmarshalDecode(decoder, (*[][]string)(l)) // null, or an error
+	}
+	_, err := decoder.ReadToken()
+	*l = tokenLists{nil}
+	for err == nil && decoder.PeekKind() != ']' {
+		if decoder.PeekKind() == '"' {
+			var word jsontext.Token
+			word, err = decoder.ReadToken()
+			(*l)[len(*l)-1] = append((*l)[len(*l)-1], word.String())
+		} else {
+			*l = append(*l, nil)
+			err = json.UnmarshalDecode(decoder, &(*l)[len(*l)-1])
+		}
+	}
+	if err == nil {
+		_, err = decoder.ReadToken()
+	}
+	return err
+}
+
+func (r *Reader) addWikiText(origin quote, d *document) error {
 	count := 0
-	for _, list := range lists {
+	for _, list := range d.Tokens {
 		count += len(list)
 	}
-	mentions := make([]annotated, len(annotations))
-	for i, a := range annotations {
+	mentions := make([]annotated, len(d.Annotations))
+	for i, a := range d.Annotations {
 		id := facts.Clean(a.ID)
 		if id == "" {
 			return errors.New(`an annotation has no "id"`)
 		}
 		if !isSpan(a.Span, count) {
-			return fmt.Errorf("the span %v of %q is not a [start, end) within the document's %d tokens", a.Span, id, count)
+			return badSpan(id, a.Span, count)
 		}
 		if len(a.Relations) != len(a.Parents) {
-			return fmt.Errorf(`"relation" and "parent_id" of %q differ in length`, id)
+			return fmt.Errorf(`"relation" and "parent_id" of %.80q differ in length`, id)
 		}
 		mentions[i] = annotated{id, a.Span[0], a.Span[1]}
 		for j, relation := range a.Relations {
@@ -51,7 +78,7 @@ func (r *Reader) addWikiText(origin quote, lists [][]string, annotations []annot
 		}
 	}
 	var sentences [][]string
-	for _, list := range lists {
+	for _, list := range d.Tokens {
 		for len(list) > 0 {
 			size := slices.Index(list, endMarker) + 1
 			if size == 0 {

@@ -1,0 +1,176 @@
+package text
+
+import (
+	"math/bits"
+	"slices"
+	"unicode"
+	"unicode/utf8"
+)
+
+// What a look-up gives in place of an entity.
+const (
+	nobody    = -1
+	ambiguous = -2
+)
+
+// maxNamesakes bounds the work for a name. One that more entities share is ambiguous.
+const maxNamesakes = 256
+
+// linker finds mentions from left to right, and remembers those of the current document.
+type linker struct {
+	*index
+	corpus     *Corpus
+	seen       []sighting // for each entity
+	mentions   int32      // so far
+	before     int32      // those of earlier documents
+	shortForms map[key]int32
+	matches    []match
+}
+
+type sighting struct {
+	last int32 // the number of the entity's last mention, from 1
+	id   int32 // in the corpus
+}
+
+func newLinker(x *index, corpus *Corpus) *linker {
+	return &linker{index: x, corpus: corpus, seen: make([]sighting, x.len())}
+}
+
+func (l *linker) startDocument() { l.before, l.shortForms = l.mentions, nil }
+
+// link looks for a mention at token first, in the sentence whose first word is opening. It gives the corpus's id for
+// the entity or nobody, and the token to go on from.
+func (l *linker) link(t *tokenised, opening, first int) (id int32, end int) {
+	entity, end := l.longestName(t, opening, first)
+	if t.class(first) == capital {
+		if short, shortEnd := l.shortForm(t, first); short != nobody && (shortEnd > end || entity < 0 && shortEnd == end) {
+			entity, end = short, shortEnd
+		}
+	}
+	if entity < 0 {
+		if entity == ambiguous {
+			l.corpus.Stats.AmbiguousMentions++
+		}
+		return nobody, end
+	}
+	seen := &l.seen[entity]
+	if seen.last == 0 {
+		seen.id = l.corpus.Entities.Add(l.name(entity))
+	}
+	l.mentions++
+	seen.last = l.mentions
+	l.noteShortForms(t, first, end, entity)
+	return seen.id, end
+}
+
+func (l *linker) longestName(t *tokenised, opening, first int) (entity int32, end int) {
+	l.matches = l.appendMatches(l.matches[:0], t, first)
+	for _, m := range slices.Backward(l.matches) {
+		if t.splitsWord(first) || t.splitsWord(m.end) || t.isLoneCharacter(first, m.end) {
+			continue
+		}
+		if entity := l.choose(m.candidate, usageOf(t, opening, first, m.end), l.before); entity != nobody {
+			return entity, m.end
+		}
+	}
+	return nobody, first + 1
+}
+
+// named finds the entity that all of a text names, whatever the document has mentioned.
+func (l *linker) named(t *tokenised) int32 {
+	l.matches = l.appendMatches(l.matches[:0], t, 0)
+	if last := len(l.matches) - 1; last >= 0 && l.matches[last].end == len(t.tokens) {
+		return l.choose(l.matches[last].candidate, usage{capitals: capitalsOf(t.text)}, l.mentions)
+	}
+	return nobody
+}
+
+// choose prefers the exact case, then the latest mention after the given one, then a whole name.
+func (l *linker) choose(first int32, u usage, since int32) int32 {
+	entity, best := int32(nobody), int64(-1)
+	for i, count := first, 0; i != 0; i, count = l.candidates[i].next, count+1 {
+		c := l.candidates[i]
+		if count == maxNamesakes {
+			return ambiguous
+		}
+		if !u.fits(c.capitals) {
+			continue
+		}
+		merit := int64(max(0, l.seen[c.entity].last-since)) << 1
+		if c.capitals == u.capitals {
+			merit |= 1 << 32
+		}
+		if !c.partial {
+			merit |= 1
+		}
+		if merit > best {
+			entity, best = c.entity, merit
+		} else if merit == best && c.entity != entity {
+			entity = ambiguous
+		}
+	}
+	return entity
+}
+
+// usage is how a text writes a name.
+type usage struct {
+	capitals capitals
+	grammar  bool // only function words, such as "it" or "the who"
+	opens    bool // at the start of a sentence, where a capital says nothing
+	plain    bool // one short word in lower case, in a sentence that uses capitals
+}
+
+func usageOf(t *tokenised, opening, first, end int) usage {
+	u := usage{capitals: capitalsOf(t.written(first, end)), grammar: true, opens: first == opening}
+	for i := first; i < end && u.grammar; i++ {
+		u.grammar = t.has(i, functionWord)
+	}
+	u.plain = u.capitals == 0 && end == first+1 && len(t.form(first)) <= 4 && t.class(opening) == capital
+	u.opens = u.opens || t.is(first, "i")
+	return u
+}
+
+// fits ignores case, except where that would plainly mislink.
+func (u usage) fits(name capitals) bool {
+	switch {
+	case u.grammar && u.opens:
+		return u.capitals > 1 && u.capitals == name
+	case u.grammar:
+		return u.capitals != 0 && (u.capitals == name || u.capitals > 1 && u.capitals|1 == name|1) // "the Who"
+	case u.plain:
+		return bits.OnesCount32(uint32(name)) < 2 // "aids" is not AIDS
+	}
+	return true
+}
+
+// splitsWord reports whether the start of token i is inside a number or a word, so that no name starts or ends there.
+func (t *tokenised) splitsWord(i int) bool {
+	if !t.joined(i) {
+		return false
+	}
+	inNumber := func(mark int) bool {
+		return t.class(mark-1) == digit && t.class(mark+1) == digit && t.joined(mark) && t.joined(mark+1) && (t.is(mark, ".") || t.is(mark, ","))
+	}
+	return t.class(i-1) == katakana && t.class(i) == katakana || inNumber(i) || inNumber(i-1) || t.is(i, "n't")
+}
+
+// isLoneCharacter reports whether a match is too likely to be part of a word, in a script that does not show that:
+// one character among others, or Korean that does not start a word.
+func (t *tokenised) isLoneCharacter(first, end int) bool {
+	c := t.class(first)
+	if c < unspaced {
+		return false
+	}
+	sameScript := func(i, other int) bool {
+		return t.joined(max(i, other)) && t.class(other) == c && isHiragana(t.form(other)) == isHiragana(t.form(i))
+	}
+	if c == hangul {
+		return sameScript(first, first-1)
+	}
+	return end == first+1 && (sameScript(first, first-1) || sameScript(first, end))
+}
+
+func isHiragana(form []byte) bool {
+	r, _ := utf8.DecodeRune(form)
+	return unicode.Is(unicode.Hiragana, r)
+}
