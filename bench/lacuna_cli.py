@@ -58,6 +58,11 @@ def go_benchmark(package: str, benchmark: str, *, unit: str) -> dict[str, float]
     return {name: max(float(rate) for other, rate in found if other == name) for name, _ in found}
 
 
+def encoding_rate(encoder: str, texts: Path) -> float:
+    """Return the texts a second that a pretrained encoder takes, given a file with one a line."""
+    return float(_go("run", "./bench/encode", encoder, texts).stdout)
+
+
 def train(name: str, data: Dataset, **options: object) -> Training:
     """Train a model from scratch and save it under `name` in the scratch folder."""
     model = SCRATCH / f"{name}.lacuna"

@@ -9,6 +9,7 @@ import bilstm
 import lacuna_cli
 import machine
 import peer_cli
+import pretrained
 import quality
 import ranking
 import rules
@@ -35,6 +36,7 @@ WORKS: dict[str, Work] = {
     "schema": rules.schema,
     "mining": rules.mining,
     "chain": rules.chain,
+    "pretrained": pretrained.pretrained,
     "bilstm": bilstm.bilstm,
 }
 
@@ -45,7 +47,7 @@ ENVIRONMENT_HELP = """environment:
 
 def parse_arguments() -> argparse.Namespace:
     summaries = "".join(
-        f"  {name:10}{(work.__doc__ or '').splitlines()[0]}\n" for name, work in WORKS.items()
+        f"  {name:12}{(work.__doc__ or '').splitlines()[0]}\n" for name, work in WORKS.items()
     )
     parser = argparse.ArgumentParser(
         prog="bench/run",
