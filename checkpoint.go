@@ -41,12 +41,18 @@ func (r *run) fingerprint() string {
 	}
 	_, _ = h.Write(r.names.entities.Text)
 	_, _ = h.Write(r.names.relations.Text)
-	for _, g := range []*graph.Graph{r.learn, r.heldOut, r.theory.negatives} {
+	graphs, arrays := []*graph.Graph{r.learn, r.heldOut, r.theory.negatives}, [][]int32{}
+	if c := r.corpus; c != nil {
+		_, _ = h.Write(c.phrases.Text)
+		graphs, arrays = append(graphs, c.triples), append(arrays, c.prior.Entities, c.prior.Documents, c.prior.Lines, c.prior.Sentences)
+	}
+	for _, g := range graphs {
 		_ = binary.Write(h, binary.LittleEndian, g.Starts)
-		for _, ids := range [][]int32{g.Links, g.Targets} {
-			for part := range slices.Chunk(ids, 1<<16) {
-				_ = binary.Write(h, binary.LittleEndian, part)
-			}
+		arrays = append(arrays, g.Links, g.Targets)
+	}
+	for _, ids := range arrays {
+		for part := range slices.Chunk(ids, 1<<16) {
+			_ = binary.Write(h, binary.LittleEndian, part)
 		}
 	}
 	return hex.EncodeToString(h.Sum(nil))

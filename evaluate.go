@@ -70,9 +70,9 @@ func (m *Model) Evaluate(ctx context.Context, test *Facts, filters ...*Facts) (e
 				t.Miss(c.entities.Len())
 			}
 		}
-		e.Metrics = metricsOf(all)
+		e.Metrics = metricsOf(all, 2)
 		for relation, t := range byRelation {
-			e.ByRelation = append(e.ByRelation, RelationMetrics{relation, metricsOf(t)})
+			e.ByRelation = append(e.ByRelation, RelationMetrics{relation, metricsOf(t, 2)})
 		}
 		slices.SortFunc(e.ByRelation, func(a, b RelationMetrics) int { return cmp.Compare(a.Relation, b.Relation) })
 		return nil
@@ -80,6 +80,7 @@ func (m *Model) Evaluate(ctx context.Context, test *Facts, filters ...*Facts) (e
 	return e, err
 }
 
-func metricsOf(t *rank.Tally) Metrics {
-	return Metrics{t.MRR(), t.Hits(1), t.Hits(3), t.Hits(10), t.MeanRank(), t.Count / 2, t.Misses / 2}
+// metricsOf takes a tally of so many ends of each fact.
+func metricsOf(t *rank.Tally, ends int) Metrics {
+	return Metrics{t.MRR(), t.Hits(1), t.Hits(3), t.Hits(10), t.MeanRank(), t.Count / ends, t.Misses / ends}
 }

@@ -18,6 +18,11 @@ func (r *run) gather(ctx context.Context, facts *Facts) (data train.Data, err er
 	if r.Rules != nil {
 		r.Inject = cmp.Or(r.Inject, injectJoint)
 	}
+	if r.Text != nil && facts.Len() > 0 {
+		if err := r.joinText(); err != nil {
+			return data, err
+		}
+	}
 	r.known = graph.New(r.names.entities.Len(), facts.list.Facts)
 	if r.theory, err = newTheory(r.names, r.known, r.Rules, r.Negatives, r.Observer); err != nil {
 		return data, err
@@ -29,7 +34,7 @@ func (r *run) gather(ctx context.Context, facts *Facts) (data train.Data, err er
 	if err := r.theory.checkNegatives(r.known); err != nil {
 		return data, err
 	}
-	data = train.Data{Relations: r.names.relations.Len(), Learn: r.learn, Known: r.known, Absorb: r.Valid == nil && r.heldOut.Len() > 0}
+	data = train.Data{Relations: r.names.relations.Len(), Learn: r.learn, Known: r.known, Text: r.text, Absorb: r.Valid == nil && r.heldOut.Len() > 0}
 	err = r.inject(ctx, &data)
 	return data, err
 }

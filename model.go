@@ -30,8 +30,11 @@ type Info struct {
 	Missing      float64  `json:"missing"`
 	Entities     int      `json:"entities"`
 	Relations    int      `json:"relations"`
-	Facts        int      `json:"facts"`       // that it learned
-	ValidFacts   int      `json:"valid_facts"` // that it knows but did not learn
+	Facts        int      `json:"facts"`                   // that it learned
+	ValidFacts   int      `json:"valid_facts"`             // that it knows but did not learn
+	TextEntities int      `json:"text_entities,omitempty"` // of the entities, those that only its text has
+	Triples      int      `json:"triples,omitempty"`       // of its text
+	Phrases      int      `json:"phrases,omitempty"`
 	Rules        int      `json:"rules"`
 	Inject       string   `json:"inject"` // how they are used; empty without rules
 	DerivedFacts int      `json:"derived_facts"`
@@ -49,6 +52,7 @@ type contents struct {
 	known     *graph.Graph // learned facts and validation facts
 	valid     *graph.Graph
 	habits    *blend.Habits
+	corpus    *corpus // nil without text
 
 	// Without rules or false facts, these are nil.
 	logic      *blend.Logic

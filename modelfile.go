@@ -17,9 +17,10 @@ const modelKind = "model"
 
 // header is the small part of a model file.
 type header struct {
-	Kind string     `json:"kind"`
-	Info Info       `json:"info"`
-	Odds blend.Odds `json:"odds"`
+	Kind    string        `json:"kind"`
+	Info    Info          `json:"info"`
+	Odds    blend.Odds    `json:"odds"`
+	Encoder encoderHeader `json:"encoder,omitzero"`
 }
 
 // IsModel reports whether the file at path starts as a model file does.
@@ -42,7 +43,7 @@ func Open(path string) (*Model, error) {
 		_ = file.Close()
 		return nil, err
 	}
-	m.load = sync.OnceValues(func() (*contents, error) { return readContents(path, file, m.header.Info) })
+	m.load = sync.OnceValues(func() (*contents, error) { return readContents(path, file, m.header) })
 	return m, nil
 }
 
@@ -57,13 +58,17 @@ func (m *Model) Save(path string) error {
 	})
 }
 
-func readContents(path string, file *store.File, info Info) (*contents, error) {
+func readContents(path string, file *store.File, h header) (*contents, error) {
+	info := h.Info
 	c := &contents{vocabulary: vocabulary{&graph.Names{}, &graph.Names{}}, known: &graph.Graph{}, valid: &graph.Graph{}, habits: &blend.Habits{}}
 	if info.Inject != injectInfer {
 		c.embedding = &embed.Model{Form: info.Settings.Form()}
 	}
 	if file.Has("pairs.rows") {
 		c.embedding.Pairs = &embed.Pairs{}
+	}
+	if file.Has("triples.numbers") {
+		c.corpus, c.embedding.Encoder = emptyCorpus(), make([]kernel.Matrix, len(h.Encoder.Widths))
 	}
 	if file.Has("rules.text") {
 		c.logic = &blend.Logic{World: rules.World{True: &graph.Graph{}, False: &graph.Graph{}}, Derived: &blend.Derived{}}
@@ -76,6 +81,12 @@ func readContents(path string, file *store.File, info Info) (*contents, error) {
 	if e := c.embedding; e != nil {
 		floats := info.Settings.Floats()
 		e.Entities, e.Links = kernel.MatrixOf(e.Entities.Data, floats), kernel.MatrixOf(e.Links.Data, floats)
+		for i, table := range e.Encoder {
+			e.Encoder[i] = kernel.MatrixOf(table.Data, h.Encoder.Widths[i])
+		}
+		if info.Settings.Nearby > 0 {
+			e.Prior, c.corpus.prior.Strangers = c.corpus.prior, info.TextEntities
+		}
 		if e.Candidates() != c.entities.Len() || e.Candidates() != c.known.Entities() || e.Links.Rows != 2*c.relations.Len() {
 			return nil, fmt.Errorf("%s is damaged: its names and weights do not match; train it again", path)
 		}
@@ -130,6 +141,12 @@ func (c *contents) fields() []field {
 			fields = append(fields, bindGraph("pairs", &e.Pairs.Graph, bind("pairs.rows", &e.Pairs.Rows))...)
 		}
 		fields = append(fields, bind("weights.entities", &e.Entities.Data), bind("weights.links", &e.Links.Data))
+		for i := range e.Encoder {
+			fields = append(fields, bind("weights."+embed.TableName(2+i), &e.Encoder[i].Data))
+		}
+	}
+	if c.corpus != nil {
+		fields = append(fields, c.corpus.fields()...)
 	}
 	return fields
 }

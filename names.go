@@ -26,6 +26,13 @@ func (v vocabulary) spell(f graph.Fact) Fact {
 	return Fact{v.entities.Name(f.Head), v.relations.Name(f.Relation), v.entities.Name(f.Tail)}
 }
 
+func (v vocabulary) spellAll(facts []graph.Fact) (spelled []Fact) {
+	for _, f := range facts {
+		spelled = append(spelled, v.spell(f))
+	}
+	return spelled
+}
+
 func (v vocabulary) entity(name string) (int32, error) { return lookUp(v.entities, "entity", name) }
 func (v vocabulary) relation(name string) (int32, error) {
 	return lookUp(v.relations, "relation", name)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/lacuna/lacuna/internal/text/encode"
 	"github.com/lacuna/lacuna/internal/train"
 )
 
@@ -14,6 +15,7 @@ import (
 // Each field is the command-line option of the same name, described in docs/training.md.
 type Options struct {
 	Model   string        // "complex", "distmult", "rotate", "transe", "universal-schema" or "auto"
+	Preset  string        // the options of a paper's model, for those left open here
 	Valid   *Facts        // facts to measure on, which are never learned and never proposed; if empty, nothing is held out
 	Missing float64       // the share of all true facts that the graph is taken to lack; 0.1
 	Budget  time.Duration // the most time that the whole call may take
@@ -27,6 +29,18 @@ type Options struct {
 	Negatives  *Facts // known to be false
 	RuleWeight *float64
 	Groundings float64
+
+	Text          *Text
+	Encoder       string // "ngrams", "token", "bilstm", or the name or folder of a pretrained model
+	EncoderDim    int
+	EncoderLayers int
+	EncoderRate   float64
+	TextWeight    *float64
+	Nearby        *float64
+
+	Paths      int // steps in the longest walk that is learned; 1 for facts alone
+	Walks      float64
+	PathWeight float64
 
 	Output string // where to save the model; a checkpoint is kept beside it until then
 	Resume bool   // go on from that checkpoint
@@ -58,7 +72,7 @@ type Observer struct {
 
 // Progress is how far one stage of a call has come.
 type Progress struct {
-	Stage       string  // "training", in epochs, or "searching", in queries
+	Stage       string  // "encoding", in phrases; "training", in epochs; or "searching", in queries
 	Done, Total float64 // Total is a plan and may change
 	MRR         float64 // the best on held-out facts so far; 0 if there is none
 }
@@ -84,14 +98,17 @@ func optionErrorf(format string, args ...any) error {
 	return &OptionError{fmt.Sprintf(format, args...)}
 }
 
-// settings is the options as given, without defaults.
+// settings is the options as given or preset, without defaults.
 func (o Options) settings() Settings {
+	o = o.withPreset()
 	weight := func(given *float64) float64 { return *cmp.Or(given, new(train.Unset)) }
 	s := Settings{
 		Model: strings.ToLower(o.Model), Dim: o.Dim, Norm: o.Norm, Loss: o.Loss, Samples: o.Samples, Optimizer: o.Optimizer,
 		Rate: o.Rate, Batch: o.Batch, Epochs: o.Epochs, Seed: o.Seed,
 		Margin: weight(o.Margin), N3: weight(o.N3), L2: weight(o.L2), RelationWeight: weight(o.RelationWeight),
 		RuleWeight: weight(o.RuleWeight), Groundings: o.Groundings,
+		Paths: o.Paths, Walks: o.Walks, PathWeight: o.PathWeight, TextWeight: weight(o.TextWeight), Nearby: weight(o.Nearby),
+		Encoder: o.Encoder, EncoderDim: o.EncoderDim, EncoderLayers: o.EncoderLayers, EncoderRate: o.EncoderRate,
 	}
 	if s.Model == "auto" {
 		s.Model = ""
@@ -102,10 +119,25 @@ func (o Options) settings() Settings {
 // Check finds a wrong option without any facts, as [Train] does before it starts.
 func (o Options) Check() error {
 	anyGraph := train.Shape{Entities: 2, Relations: 1, Facts: 2, Queries: 4}
-	if err := o.settings().WithDefaults(anyGraph, 0).Check(); err != nil {
+	if o.Text != nil {
+		anyGraph.Triples = 1
+	}
+	if err := o.checkPreset(); err != nil {
+		return err
+	}
+	s := o.settings().WithDefaults(anyGraph, 0)
+	if err := s.Check(); err != nil {
 		return &OptionError{err.Error()}
 	}
 	switch {
+	case o.Text == nil && (o.Encoder != "" || o.EncoderRate != 0 || o.TextWeight != nil || o.Nearby != nil):
+		return optionErrorf("--encoder, --encoder-rate, --text-weight and --nearby say how to use a corpus; give it with --text")
+	case s.Encoder != encode.BiLSTM && (o.EncoderDim != 0 || o.EncoderLayers != 0):
+		return optionErrorf("--encoder-dim and --encoder-layers go with --text and --encoder bilstm")
+	case s.Paths < 2 && (o.Walks != 0 || o.PathWeight != 0):
+		return optionErrorf("--walks and --path-weight go with --paths of 2 or more")
+	case o.Inject == injectInfer && o.Text != nil:
+		return optionErrorf("--inject infer uses rules alone, so --text does not go with it")
 	case o.Missing != 0 && !(o.Missing >= 1e-6 && o.Missing < 1):
 		return optionErrorf("--missing is %v; it is a share, at least 0.000001 and below 1", o.Missing)
 	case !slices.Contains([]string{"", injectJoint, injectPre, injectPost, injectInfer}, o.Inject):

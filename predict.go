@@ -1,6 +1,7 @@
 package lacuna
 
 import (
+	"cmp"
 	"context"
 	"math"
 
@@ -25,6 +26,8 @@ type Prediction struct {
 type Reason struct {
 	Rule     string // that derives it, if one does
 	Premises Claims // that match the rule
+	Way      []Fact // or the known facts that lead along a path
+	Quote    Quote  // or a sentence that mentions both entities
 	Similar  []Fact // otherwise, the known facts that are most like it
 }
 
@@ -34,6 +37,10 @@ func (r Reason) String() string {
 		return "by the rule " + r.Rule
 	case r.Rule != "":
 		return "from " + listed(r.Premises) + " by the rule " + r.Rule
+	case len(r.Way) > 0:
+		return "from " + listed(r.Way)
+	case r.Quote != Quote{}:
+		return "mentioned together in " + r.Quote.String()
 	case len(r.Similar) > 0:
 		return "like " + listed(r.Similar)
 	}
@@ -48,10 +55,8 @@ func (c *contents) reason(f graph.Fact) (r Reason) {
 	if derived {
 		return c.explain(c.rules, c.logic.World, derivation)
 	}
-	if c.embedding != nil {
-		for _, precedent := range blend.Precedents(c.known, c.embedding, f) {
-			r.Similar = append(r.Similar, c.spell(precedent))
-		}
+	if r.Quote = c.corpus.quote(f.Head, f.Tail); r.Quote == (Quote{}) && c.embedding != nil {
+		r.Similar = c.spellAll(blend.Precedents(c.known, c.embedding, f))
 	}
 	return r
 }
@@ -69,10 +74,7 @@ func (c *contents) reasons(pool *kernel.Pool, count int, fact func(i int) graph.
 
 // Predict gives the top answers to a query, best first. Known facts are left out. An unknown name is a [NameError].
 func (m *Model) Predict(ctx context.Context, q Query, top int) (predictions []Prediction, err error) {
-	if (q.Head == "") == (q.Tail == "") {
-		return nil, optionErrorf("give either --head or --tail, and Lacuna predicts the other")
-	}
-	if err := checkTop(top); err != nil {
+	if err := cmp.Or(checkEnds(q.Head, q.Tail), checkTop(top)); err != nil {
 		return nil, err
 	}
 	err = m.use(func(c *contents, judge *blend.Judge) error {
@@ -80,13 +82,9 @@ func (m *Model) Predict(ctx context.Context, q Query, top int) (predictions []Pr
 		if err != nil {
 			return err
 		}
-		relation, err := c.relation(q.Relation)
+		link, err := c.link(q.Relation, q.Head == "")
 		if err != nil {
 			return err
-		}
-		link := graph.Forward(relation)
-		if q.Head == "" {
-			link = graph.Inverse(link)
 		}
 		answers, err := judge.Answers(ctx, graph.Query{Entity: entity, Link: link}, top)
 		reasons := c.reasons(judge.Ranker.Pool, len(answers), func(i int) graph.Fact { return answers[i].Fact() })
@@ -96,6 +94,13 @@ func (m *Model) Predict(ctx context.Context, q Query, top int) (predictions []Pr
 		return err
 	})
 	return predictions, err
+}
+
+func checkEnds(head, tail string) error {
+	if (head == "") == (tail == "") {
+		return optionErrorf("give either --head or --tail, and Lacuna predicts the other")
+	}
+	return nil
 }
 
 func checkTop(top int) error {

@@ -3,7 +3,6 @@ package lacuna
 import (
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -34,7 +33,7 @@ func ReadRules(path string) (*Rules, error) {
 // bind parses the rules against some facts. The names that come back also have the relations that only rules conclude.
 func (r *Rules) bind(names vocabulary, facts *graph.Graph) ([]rules.Rule, vocabulary, error) {
 	own := names.relations
-	names.relations = &graph.Names{Text: slices.Clone(own.Text), Ends: slices.Clone(own.Ends), Slots: slices.Clone(own.Slots)}
+	names.relations = own.Clone()
 	used := usedRelations(facts, own.Len())
 	list, err := rules.Parse(r.text, r.name, names.forRules(), func(relation int32) bool { return int(relation) < len(used) && used[relation] })
 	return list, names, err
@@ -97,10 +96,12 @@ func (v vocabulary) explain(list []rules.Rule, world rules.World, d rules.Deriva
 }
 
 // listed joins things as "a and b".
-func listed[T fmt.Stringer](things []T) string {
+func listed[T fmt.Stringer](things []T) string { return joined(things, " and ") }
+
+func joined[T fmt.Stringer](things []T, between string) string {
 	words := make([]string, len(things))
 	for i, thing := range things {
 		words[i] = thing.String()
 	}
-	return strings.Join(words, " and ")
+	return strings.Join(words, between)
 }

@@ -36,7 +36,7 @@ func Train(ctx context.Context, facts *Facts, opt Options) (*Model, error) {
 	defer r.pool.Close()
 	data, err := r.gather(ctx, facts)
 	if err == nil && r.Inject != injectInfer {
-		err = r.prepare(start, data)
+		err = r.prepare(ctx, start, data)
 	}
 	if err != nil {
 		return nil, err
@@ -69,6 +69,9 @@ type run struct {
 	pool                  *kernel.Pool
 	learn, heldOut, known *graph.Graph
 	theory                theory
+	text                  *train.Text // nil without text, as is corpus
+	corpus                *corpus
+	encoder               encoderHeader
 	firstWorld, world     rules.World // of the facts learned first, and in the end
 	derivations           []rules.Derivation
 	end                   time.Time // of the budget, if any
@@ -79,9 +82,9 @@ type run struct {
 }
 
 // prepare makes the trainer, new or from the checkpoint.
-func (r *run) prepare(start time.Time, data train.Data) error {
+func (r *run) prepare(ctx context.Context, start time.Time, data train.Data) error {
 	clock := newClock(start, r.Budget, r.pool)
-	r.plan = clock.plan(r.settings(), train.ShapeOf(r.learn, data.Relations), r.heldOut.Len())
+	r.plan = clock.plan(r.settings(), data.Shape(), r.heldOut.Len())
 	r.end = clock.end
 	saved, file, err := r.openCheckpoint()
 	if err != nil {
@@ -90,6 +93,11 @@ func (r *run) prepare(start time.Time, data train.Data) error {
 	if file != nil {
 		defer func() { _ = file.Close() }()
 		r.plan = saved.Plan
+	}
+	if r.Text != nil {
+		if err := r.readPhrases(ctx, &data); err != nil {
+			return err
+		}
 	}
 	data.Check = graph.New(r.learn.Entities(), graph.Shuffled(r.heldOut.Facts(), r.Seed)[:r.plan.CheckFacts])
 	r.trainer = train.New(r.plan.Settings, data, r.pool)
@@ -142,7 +150,10 @@ func (r *run) model(ctx context.Context, finished bool) (*Model, error) {
 		}
 		c.embedding, odds = final, judge.Odds
 	}
-	m := &Model{Threads: r.Threads, header: header{modelKind, info, odds}, load: func() (*contents, error) { return c, nil }}
+	m := &Model{Threads: r.Threads, header: header{Kind: modelKind, Info: info, Odds: odds}, load: func() (*contents, error) { return c, nil }}
+	if r.Text != nil {
+		r.addText(m, c)
+	}
 	if r.Rules == nil && r.Negatives == nil {
 		return m, nil
 	}

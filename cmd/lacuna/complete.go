@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"reflect"
 	"slices"
 
 	"github.com/lacuna/lacuna"
@@ -42,7 +43,7 @@ func (f formatFlag) writeFindings(findings []lacuna.Finding) error {
 }
 
 func (c *completeCommand) fromFacts(ctx context.Context, search lacuna.Search, out *console) ([]lacuna.Finding, error) {
-	facts, opt, err := c.prepare(c.Files, c.Save, out)
+	facts, opt, err := c.prepare(ctx, c.Files, c.Save, out)
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +51,7 @@ func (c *completeCommand) fromFacts(ctx context.Context, search lacuna.Search, o
 }
 
 func (c *completeCommand) fromModel(ctx context.Context, search lacuna.Search, out *console) (findings []lacuna.Finding, err error) {
-	if c.trainFlags != (trainFlags{}) || c.Save != "" {
+	if !reflect.ValueOf(c.trainFlags).IsZero() || c.Save != "" {
 		return nil, usage(c.Files[0] + " is already trained, so the options of training do not apply; give files of facts to train anew")
 	}
 	if positive("budget", c.Budget, &err); err != nil {

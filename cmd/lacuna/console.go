@@ -65,8 +65,11 @@ func (c *console) progress(p lacuna.Progress, budgetLeft time.Duration) {
 		left = min(left, budgetLeft)
 	}
 	status := fmt.Sprintf("%.0f queries", p.Done)
-	if p.Stage == "training" {
+	switch p.Stage {
+	case "training":
 		status = fmt.Sprintf("epoch %.1f", p.Done)
+	case "encoding":
+		status = fmt.Sprintf("%.0f phrases", p.Done)
 	}
 	if p.MRR > 0 {
 		status += fmt.Sprintf(", validation MRR %.3f", p.MRR)

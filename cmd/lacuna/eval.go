@@ -13,10 +13,11 @@ import (
 type evalCommand struct {
 	Model       string   `arg:"" help:"A saved model."`
 	Test        string   `arg:"" help:"The facts to rank; - is standard input."`
-	Filter      []string `sep:"none" placeholder:"FILE" help:"More true facts, which are no rivals; may be repeated."`
-	Judged      bool     `help:"The facts have a true/false column; give mean average precision."`
+	Filter      []string `xor:"filter" sep:"none" placeholder:"FILE" help:"More true facts, which are no rivals; may be repeated."`
+	Judged      bool     `xor:"judged" help:"The facts have a true/false column; give mean average precision."`
 	Plot        string   `placeholder:"FILE.svg" help:"With --judged, draw the precision-recall curves."`
-	PerRelation bool     `help:"Give a row for each relation."`
+	Paths       *int     `xor:"judged,each,filter" placeholder:"N" help:"Rank the ends of random walks of 2 to N steps instead."`
+	PerRelation bool     `xor:"each" help:"Give a row for each relation."`
 	formatFlag
 	threadsFlag
 	inputFlags
@@ -29,6 +30,9 @@ func (c *evalCommand) Run(ctx context.Context, out *console) error {
 	return c.withModel(c.Model, out, func(model *lacuna.Model) error {
 		if c.Judged {
 			return c.judge(ctx, model, out)
+		}
+		if c.Paths != nil {
+			return c.walk(ctx, model)
 		}
 		return c.rank(ctx, model, out)
 	})
@@ -77,6 +81,21 @@ func (c *evalCommand) rank(ctx context.Context, model *lacuna.Model, out *consol
 	return writeRows(c.formatFlag, append([]string{"relation"}, names...), slices.Values(e.ByRelation), func(r lacuna.RelationMetrics) []any {
 		_, values := unzip(metrics(r.Metrics))
 		return append([]any{r.Relation}, values...)
+	})
+}
+
+func (c *evalCommand) walk(ctx context.Context, model *lacuna.Model) error {
+	test, err := c.read(c.Test)
+	if err != nil {
+		return err
+	}
+	figures, err := model.EvaluatePaths(ctx, test, *c.Paths)
+	if err != nil {
+		return err
+	}
+	fields := []string{"steps", "mrr", "hits_at_1", "hits_at_10", "walks", "new_mrr", "new_hits_at_10", "new_walks"}
+	return writeRows(c.formatFlag, fields, slices.Values(figures), func(f lacuna.PathMetrics) []any {
+		return []any{f.Steps, f.All.MRR, f.All.HitsAt1, f.All.HitsAt10, f.All.Facts, f.New.MRR, f.New.HitsAt10, f.New.Facts}
 	})
 }
 

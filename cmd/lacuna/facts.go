@@ -1,9 +1,12 @@
 package main
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/lacuna/lacuna"
 )
@@ -31,25 +34,31 @@ func (c *factsCommand) Run(out *console) error {
 }
 
 type splitCommand struct {
-	Files      []string `arg:"" name:"facts" help:"Files of facts; - is standard input."`
+	Files      []string `arg:"" optional:"" name:"facts" help:"Files of facts; - is standard input."`
 	Output     string   `short:"o" required:"" placeholder:"DIR" help:"The folder for train.tsv, valid.tsv and test.tsv."`
 	ValidShare float64  `default:"0.1" placeholder:"SHARE" help:"The share of the facts for validation (0.1)."`
 	TestShare  float64  `default:"0.1" placeholder:"SHARE" help:"The share of the facts for testing (0.1)."`
 	Seed       uint64   `placeholder:"N" help:"The seed of the random choice."`
+	Text       []string `sep:"none" placeholder:"PATH" help:"Keep only the facts among this corpus's entities. With no files of facts, take those that it annotates."`
+	Names      *string  `placeholder:"FILE" help:"Rows of an entity and a name that the text uses for it."`
 	inputFlags
 }
 
-func (c *splitCommand) Run(out *console) error {
+func (c *splitCommand) Run(ctx context.Context, out *console) error {
 	var paths []string
+	inputs := slices.Concat(c.Files, c.Text)
+	if c.Names != nil {
+		inputs = append(inputs, *c.Names)
+	}
 	for _, name := range []string{"train.tsv", "valid.tsv", "test.tsv"} {
 		paths = append(paths, filepath.Join(c.Output, name))
 	}
 	for _, path := range append([]string{c.Output}, paths...) {
-		if err := refuseToReplace(path, c.Files...); err != nil {
+		if err := refuseToReplace(path, inputs...); err != nil {
 			return err
 		}
 	}
-	facts, err := c.read(c.Files...)
+	facts, err := c.gather(ctx, out)
 	if err != nil {
 		return err
 	}
@@ -75,4 +84,27 @@ func (c *splitCommand) Run(out *console) error {
 		out.note("valid.tsv is empty, so train without --valid")
 	}
 	return nil
+}
+
+func (c *splitCommand) gather(ctx context.Context, out *console) (*lacuna.Facts, error) {
+	if len(c.Files)+len(c.Text) == 0 {
+		return nil, usage("give files of facts, or an annotated corpus with --text")
+	}
+	facts, err := c.read(c.Files...)
+	if err != nil {
+		return nil, err
+	}
+	text, err := c.readText(ctx, c.Text, facts, c.Names, out)
+	if text == nil || err != nil {
+		return facts, err
+	}
+	if len(c.Files) == 0 {
+		facts = text.Facts()
+	}
+	among := facts.Among(text)
+	if among.Len() == 0 {
+		return nil, errors.New("there is no fact between two entities that the text mentions")
+	}
+	out.note(fmt.Sprintf("facts among the entities of the text: %d of %d", among.Stats().Facts, facts.Stats().Facts))
+	return among, nil
 }

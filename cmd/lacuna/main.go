@@ -20,9 +20,11 @@ type commands struct {
 	Complete completeCommand `cmd:"" help:"List the likeliest missing facts."`
 	Train    trainCommand    `cmd:"" help:"Learn a model and save it."`
 	Predict  predictCommand  `cmd:"" help:"Rank the answers to one question."`
+	Nearest  nearestCommand  `cmd:"" help:"List the phrases, paths and relations most like a relation or a phrase."`
 	Score    scoreCommand    `cmd:"" help:"Judge each fact of a file."`
 	Eval     evalCommand     `cmd:"" help:"Measure how well a model ranks test facts."`
 	Facts    factsCommand    `cmd:"" help:"Show the facts of files as they were understood."`
+	Text     textCommand     `cmd:"" help:"Show the textual triples of a corpus."`
 	Split    splitCommand    `cmd:"" help:"Divide facts into training, validation and test files."`
 	Rules    rulesCommands   `cmd:"" help:"Mine, check and apply logic rules."`
 	Info     infoCommand     `cmd:"" help:"Show what a model holds."`

@@ -14,6 +14,7 @@ import (
 // trainFlags are zero or nil when not given.
 type trainFlags struct {
 	Model   string   `group:"Training" placeholder:"NAME" help:"auto, complex, distmult, rotate, transe or universal-schema."`
+	Preset  string   `group:"Training" placeholder:"NAME" help:"The model of a paper: transe, transe-comp, ug-transe, ug-transe-comp or logic-mf."`
 	Valid   *string  `group:"Training" xor:"valid" placeholder:"FILE" help:"Facts to measure on, never learned and never proposed. By default some facts are held out, and learned last."`
 	NoValid bool     `group:"Training" xor:"valid" help:"Hold nothing out: run every epoch, and leave the probabilities unfitted."`
 	Missing *float64 `group:"Training" placeholder:"SHARE" help:"The share of all true facts that the graph is taken to lack (0.1)."`
@@ -27,6 +28,18 @@ type trainFlags struct {
 	Negatives  *string  `group:"Logic" placeholder:"FILE" help:"Facts known to be false: never proposed, and matched by negated premises."`
 	RuleWeight *float64 `group:"Logic" placeholder:"X" help:"The weight of the rules' loss under joint (1)."`
 	Groundings *float64 `group:"Logic" placeholder:"X" help:"How many times an epoch samples each grounding (1)."`
+
+	Text          []string `group:"Text and paths" sep:"none" placeholder:"PATH" help:"A corpus to learn from too: a file or a folder; may be repeated."`
+	Names         *string  `group:"Text and paths" placeholder:"FILE" help:"Rows of an entity and a name that the text uses for it."`
+	Encoder       string   `group:"Text and paths" placeholder:"NAME" help:"How phrases are read: ngrams (the default), token, bilstm, or a pretrained model's name or folder."`
+	EncoderDim    *int     `group:"Text and paths" placeholder:"N" help:"The width of the BiLSTM."`
+	EncoderLayers *int     `group:"Text and paths" placeholder:"N" help:"The layers of the BiLSTM (1)."`
+	EncoderRate   *float64 `group:"Text and paths" placeholder:"X" help:"The encoder's learning rate."`
+	TextWeight    *float64 `group:"Text and paths" placeholder:"X" help:"The weight of the phrases' loss (1)."`
+	Nearby        *float64 `group:"Text and paths" placeholder:"X" help:"How much it counts that two entities are mentioned near each other; 0 for not at all."`
+	Paths         *int     `group:"Text and paths" placeholder:"N" help:"Also learn from random walks of up to N steps; 1 for none."`
+	Walks         *float64 `group:"Text and paths" placeholder:"X" help:"Walks for each query of the facts (1)."`
+	PathWeight    *float64 `group:"Text and paths" placeholder:"X" help:"The weight of a walk's loss (1)."`
 
 	Loss           string   `group:"Fine control" placeholder:"NAME" help:"softmax, logistic or margin."`
 	Samples        string   `group:"Fine control" placeholder:"N|all" help:"Negatives: shared by a batch, or for each query under the margin loss."`
@@ -70,6 +83,9 @@ func (f trainFlags) options() (opt lacuna.Options, err error) {
 		Inject: f.Inject, RuleWeight: f.RuleWeight, Groundings: positive("groundings", f.Groundings, &err),
 		Missing: positive("missing", f.Missing, &err), Epochs: positive("epochs", f.Epochs, &err), Dim: positive("dim", f.Dim, &err),
 		Norm: positive("norm", f.Norm, &err), Rate: positive("rate", f.Rate, &err), Batch: positive("batch", f.Batch, &err),
+		Preset: f.Preset, Encoder: f.Encoder, TextWeight: f.TextWeight, Nearby: f.Nearby, EncoderRate: positive("encoder-rate", f.EncoderRate, &err),
+		EncoderDim: positive("encoder-dim", f.EncoderDim, &err), EncoderLayers: positive("encoder-layers", f.EncoderLayers, &err),
+		Paths: positive("paths", f.Paths, &err), Walks: positive("walks", f.Walks, &err), PathWeight: positive("path-weight", f.PathWeight, &err),
 	}
 	if f.Samples == "all" {
 		opt.Samples = lacuna.AllSamples
@@ -88,15 +104,18 @@ type learning struct {
 }
 
 // prepare checks the options and reads the facts.
-func (l *learning) prepare(paths []string, output string, out *console) (*lacuna.Facts, lacuna.Options, error) {
+func (l *learning) prepare(ctx context.Context, paths []string, output string, out *console) (*lacuna.Facts, lacuna.Options, error) {
 	opt, err := l.options()
 	positive("budget", l.Budget, &err)
 	opt.Output, opt.Threads, opt.Observer = output, int(l.Threads), out.observer(l.Budget)
 	if l.Rules != nil {
 		opt.Rules = &lacuna.Rules{} // so that the options can be checked before any file is read
 	}
-	inputs := slices.Clone(paths)
-	for _, path := range []*string{l.Valid, l.Rules, l.Negatives} {
+	if len(l.Text) > 0 {
+		opt.Text = &lacuna.Text{}
+	}
+	inputs := slices.Concat(paths, l.Text)
+	for _, path := range []*string{l.Valid, l.Rules, l.Negatives, l.Names} {
 		if path != nil {
 			inputs = append(inputs, *path)
 		}
@@ -108,6 +127,9 @@ func (l *learning) prepare(paths []string, output string, out *console) (*lacuna
 		return nil, opt, err
 	}
 	facts, err := l.read(paths...)
+	if err == nil {
+		opt.Text, err = l.readText(ctx, l.Text, facts, l.Names, out)
+	}
 	opt.Budget = l.left()
 	return facts, opt, err
 }
@@ -135,7 +157,7 @@ func (c *trainCommand) Run(ctx context.Context, out *console) error {
 	if c.Output == "" {
 		return usage("-o is empty; give the path of the model")
 	}
-	facts, opt, err := c.prepare(c.Files, c.Output, out)
+	facts, opt, err := c.prepare(ctx, c.Files, c.Output, out)
 	if err == nil {
 		_, err = lacuna.Train(interruptible(ctx), facts, opt)
 	}

@@ -33,11 +33,7 @@ func NewDerived(entities int, derivations []rules.Derivation) *Derived {
 		d.PremiseStarts = append(d.PremiseStarts, int64(len(d.Premises)))
 	}
 	d.Graph = *graph.New(entities, facts)
-	d.Numbers = make([]int32, len(d.Targets))
-	for i, end := range bothEnds(facts) {
-		place, _ := d.Place(end)
-		d.Numbers[place] = int32(i / 2)
-	}
+	d.Numbers = d.Graph.Numbers(facts)
 	return d
 }
 

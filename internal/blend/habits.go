@@ -2,6 +2,7 @@ package blend
 
 import (
 	"github.com/lacuna/lacuna/internal/graph"
+	"github.com/lacuna/lacuna/internal/kernel"
 	"github.com/lacuna/lacuna/internal/rank"
 )
 
@@ -82,6 +83,12 @@ func (h *Habits) peers(link graph.Link) ([]graph.Link, []float32) {
 	return h.Peers[lo:hi], h.PeerShares[lo:hi]
 }
 
+// After is the links that most often lead on from where one ends, other than straight back.
+func (h *Habits) After(link graph.Link) []graph.Link {
+	peers, _ := h.peers(graph.Inverse(link))
+	return peers
+}
+
 // room is how many more answers a query should have, up to a factor common to all queries. It is the
 // Good-Turing estimate: a query with n answers lacks one as often as queries with n+1 answers outnumber its kind.
 // For a query with none, its kind is the entities that resemble this one, of which the given share have the link.
@@ -103,6 +110,9 @@ func (h *Habits) room(link graph.Link, answers int, share float32) float64 {
 
 // roomOf is the room of one query.
 func (h *Habits) roomOf(g *graph.Graph, q graph.Query) float64 {
+	if g.Degree(q.Entity) == 0 {
+		return h.roomOfStranger(g, q.Link)
+	}
 	answers, share := len(g.Answers(q)), float32(0)
 	if answers == 0 {
 		for has := range g.QueriesOf(q.Entity) {
@@ -115,6 +125,12 @@ func (h *Habits) roomOf(g *graph.Graph, q graph.Query) float64 {
 		}
 	}
 	return h.room(q.Link, answers, share)
+}
+
+// roomOfStranger is for an entity that only a text has. It lacks all its facts, where others lack about a tenth.
+func (h *Habits) roomOfStranger(g *graph.Graph, link graph.Link) float64 {
+	holders := kernel.Sum(h.Sizes[int(link)*sizeClasses:][:sizeClasses])
+	return 10 * float64(max(holders/float32(g.Entities()), leastShare))
 }
 
 // eachOpening visits, with its room, every query that has answers or that a similar entity has answers to.

@@ -52,6 +52,9 @@ type Odds struct {
 	Both [3]float64 `json:"both"` // a constant, the higher side, the lower side
 }
 
+// Sharpness is what scores must be multiplied by to differ as log-odds do.
+func (o Odds) Sharpness() float64 { return o.Side[logShare] }
+
 // view is what a query's row of scores says about all its candidates alike.
 type view struct {
 	evidence

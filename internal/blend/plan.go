@@ -19,6 +19,11 @@ func (h *hunt) plan(least, most int) (queries []graph.Query) {
 			top.Add(q, float32(room))
 		}
 	})
+	for entity := range int32(h.Known.Entities()) {
+		for i := 0; h.Known.Degree(entity) == 0 && i < len(h.Links); i++ {
+			top.Add(graph.Query{Entity: entity, Link: h.Links[i]}, float32(h.Habits.roomOfStranger(h.Known, h.Links[i])))
+		}
+	}
 	for _, opening := range top.Best() {
 		queries = append(queries, opening.Item)
 	}

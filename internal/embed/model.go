@@ -55,6 +55,15 @@ type Model struct {
 	Form
 	Entities, Links kernel.Matrix
 	Pairs           *Pairs // under universal schema, what the rows of Entities stand for; else nil
+
+	// Without text, these are nil.
+	Encoder []kernel.Matrix // the weights that give phrases their operators
+	Prior   Prior
+}
+
+// Prior is what is known of the candidates apart from their vectors.
+type Prior interface {
+	Add(pool *kernel.Pool, scores kernel.Matrix, queries []graph.Query)
 }
 
 // Candidates is the number of entities that a query scores.
@@ -83,41 +92,17 @@ func (m *Model) Score(pool *kernel.Pool, dst kernel.Matrix, queries []graph.Quer
 		}
 	})
 	pool.Compare(dst, vectors, m.Entities, m.Metric, kernel.Exact)
-}
-
-// Clone is a copy with tables of its own.
-func (m *Model) Clone() *Model {
-	c := &Model{m.Form, kernel.NewMatrix(m.Entities.Rows, m.Entities.Cols), kernel.NewMatrix(m.Links.Rows, m.Links.Cols), m.Pairs}
-	c.CopyFrom(m)
-	return c
-}
-
-// CopyFrom takes the weights of a model of the same size.
-func (m *Model) CopyFrom(other *Model) {
-	copy(m.Entities.Data, other.Entities.Data)
-	copy(m.Links.Data, other.Links.Data)
-}
-
-// MoveTowards takes each weight the given share of the way to that of other.
-func (m *Model) MoveTowards(pool *kernel.Pool, other *Model, share float32) {
-	for _, tables := range [][2][]float32{{m.Entities.Data, other.Entities.Data}, {m.Links.Data, other.Links.Data}} {
-		pool.For(len(tables[0]), func(_, lo, hi int) {
-			kernel.AddDifference(tables[0][lo:hi], tables[1][lo:hi], tables[0][lo:hi], share)
-		})
+	if m.Prior != nil {
+		m.Prior.Add(pool, dst, queries)
 	}
-	for row := 0; m.Unit && row < m.Links.Rows; row++ {
-		kernel.ToUnitCircle(m.Links.Row(row))
-	}
-}
-
-// Finite reports that the weights are numbers, and small enough for every score to be one too.
-func (m *Model) Finite() bool {
-	const most = 1e20
-	return kernel.Dot.Score(m.Entities.Data, m.Entities.Data) < most && kernel.Dot.Score(m.Links.Data, m.Links.Data) < most
 }
 
 // Likeness is the cosine of two rows of a table.
 func Likeness(table kernel.Matrix, a, b int32) float32 {
-	x, y := table.Row(int(a)), table.Row(int(b))
+	return Cosine(table.Row(int(a)), table.Row(int(b)))
+}
+
+// Cosine is that of the angle between two vectors.
+func Cosine(x, y []float32) float32 {
 	return kernel.Dot.Score(x, y) / float32(math.Sqrt(float64(kernel.Dot.Score(x, x)*kernel.Dot.Score(y, y))+1e-30))
 }

@@ -31,7 +31,7 @@ func TestScoresAreThePublishedFormulas(t *testing.T) {
 		{"rotate", 2, func(h, r, t complex128) float64 { return squared(h*r - t) }, negatedRoot},
 	} {
 		form, _ := FormOf(c.name, c.norm)
-		m := &Model{form, kernel.NewMatrix(5, form.Floats(dim)), kernel.NewMatrix(2, form.Floats(dim)), nil}
+		m := &Model{Form: form, Entities: kernel.NewMatrix(5, form.Floats(dim)), Links: kernel.NewMatrix(2, form.Floats(dim))}
 		for _, table := range []kernel.Matrix{m.Entities, m.Links} {
 			for i := range table.Data {
 				table.Data[i] = float32(rng.NormFloat64())

@@ -20,13 +20,7 @@ func NewPairs(entities int, facts []graph.Fact) *Pairs {
 		pairs[i] = graph.Fact{Head: f.Head, Tail: f.Tail}
 	}
 	p := &Pairs{Graph: *graph.New(entities, pairs)}
-	p.Rows = make([]int32, len(p.Targets))
-	for row, pair := range p.Facts() {
-		for _, end := range [2]graph.Edge{pair.Edge(), pair.Edge().Reverse()} {
-			place, _ := p.Place(end)
-			p.Rows[place] = int32(row)
-		}
-	}
+	p.Rows = p.Numbers(p.Facts())
 	return p
 }
 

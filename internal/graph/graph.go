@@ -122,6 +122,18 @@ func (g *Graph) Place(e Edge) (place int, found bool) {
 	return start + i, found
 }
 
+// Numbers gives, for each edge, the place of its fact in a list of all the graph's facts.
+func (g *Graph) Numbers(facts []Fact) []int32 {
+	numbers := make([]int32, len(g.Targets))
+	for i, f := range facts {
+		for _, end := range [2]Edge{f.Edge(), f.Edge().Reverse()} {
+			place, _ := g.Place(end)
+			numbers[place] = int32(i)
+		}
+	}
+	return numbers
+}
+
 // QueriesOf yields, in order, an entity's queries that have answers.
 func (g *Graph) QueriesOf(entity int32) iter.Seq2[Query, []int32] {
 	return func(yield func(Query, []int32) bool) {

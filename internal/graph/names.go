@@ -1,6 +1,9 @@
 package graph
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // Names gives each distinct name an id, in order of first appearance. The zero value is empty and ready to use.
 //
@@ -10,6 +13,11 @@ type Names struct {
 	Text  []byte  // every name, end to end
 	Ends  []int64 // where each name ends in Text
 	Slots []int32 // id+1, or 0 when free; a power of two long, at most half full, probed linearly
+}
+
+// Clone is a copy that names can be added to.
+func (n *Names) Clone() *Names {
+	return &Names{slices.Clone(n.Text), slices.Clone(n.Ends), slices.Clone(n.Slots)}
 }
 
 // Len is the number of names.

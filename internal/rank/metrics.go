@@ -33,13 +33,18 @@ func (r *Ranker) Ranks(ctx context.Context, test *graph.Graph, filters ...*graph
 			Exclude(scores, filter.Answers(queries[i]))
 		}
 		for j := starts[i]; j < starts[i+1]; j++ {
-			ranks[j].Rank = float64(len(scores))
-			if own[j] > Excluded { // false for NaN, which no rival would outscore
-				above, equal := kernel.CountFrom(scores, own[j])
-				ranks[j].Rank = 1 + float64(above) + float64(equal)/2
-			}
+			ranks[j].Rank = Among(scores, own[j])
 		}
 	})
+}
+
+// Among is the rank of a score among those of its rivals. Its own place in the row must be excluded.
+func Among(rivals []float32, score float32) float64 {
+	if !(score > Excluded) { // NaN too, which no rival would outscore
+		return float64(len(rivals))
+	}
+	above, equal := kernel.CountFrom(rivals, score)
+	return 1 + float64(above) + float64(equal)/2
 }
 
 // Tally sums ranks up.

@@ -3,19 +3,19 @@ package train
 import (
 	"fmt"
 
+	"github.com/lacuna/lacuna/internal/embed"
 	"github.com/lacuna/lacuna/internal/store"
 )
 
 // arrays names every float that a run changes.
 func (t *Trainer) arrays() (names []string, floats [][]float32) {
-	add := func(name string, entities, links []float32) {
-		names, floats = append(names, name+".entities", name+".links"), append(floats, entities, links)
+	average, best := t.average.Tables(), t.best.Tables()
+	for i, table := range t.tables() {
+		for _, kind := range []string{"current", "average", "best", "squares", "means"} {
+			names = append(names, kind+"."+embed.TableName(i))
+		}
+		floats = append(floats, table.weights.Data, average[i].Data, best[i].Data, table.squares.Data, table.means.Data)
 	}
-	add("current", t.current.Entities.Data, t.current.Links.Data)
-	add("average", t.average.Entities.Data, t.average.Links.Data)
-	add("best", t.best.Entities.Data, t.best.Links.Data)
-	add("squares", t.entities.squares.Data, t.links.squares.Data)
-	add("means", t.entities.means.Data, t.links.means.Data)
 	return names, floats
 }
 

@@ -6,14 +6,15 @@ import (
 
 	"github.com/lacuna/lacuna/internal/graph"
 	"github.com/lacuna/lacuna/internal/kernel"
+	"github.com/lacuna/lacuna/internal/text/encode"
 )
 
 // Shape is what the defaults look at in a graph.
-type Shape struct{ Entities, Relations, Facts, Queries int }
+type Shape struct{ Entities, Relations, Facts, Queries, Triples int }
 
-// ShapeOf measures a graph.
-func ShapeOf(g *graph.Graph, relations int) Shape {
-	shape := Shape{Entities: g.Entities(), Relations: relations, Facts: g.Len()}
+// ShapeOf measures a graph, which comes with so many textual triples.
+func ShapeOf(g *graph.Graph, relations, triples int) Shape {
+	shape := Shape{Entities: g.Entities(), Relations: relations, Facts: g.Len(), Triples: triples}
 	for range g.Queries() {
 		shape.Queries++
 	}
@@ -51,6 +52,7 @@ func (s Settings) WithDefaults(g Shape, affordableWork float64) Settings {
 	s.RelationWeight = orDefault(s.RelationWeight, s.usualRelationWeight(g))
 	s.Dim, s.Samples = cmp.Or(s.Dim, s.usualDim(g)), cmp.Or(s.Samples, s.usualSamples(g))
 	s.Batch = cmp.Or(s.Batch, min(max(g.Queries/32, 16), 256))
+	s = s.withTextDefaults(g).withPathDefaults(g)
 
 	// A few epochs of a smaller model beat a part of one epoch of the usual.
 	const fewestEpochs = 6
@@ -64,6 +66,33 @@ func (s Settings) WithDefaults(g Shape, affordableWork float64) Settings {
 		}
 	}
 	s.Epochs = cmp.Or(s.Epochs, int(min(max(usualWork/s.epochWork(g), fewestEpochs), 200)))
+	return s
+}
+
+func (s Settings) withTextDefaults(g Shape) Settings {
+	given := s
+	s.Encoder, s.EncoderDim, s.EncoderLayers, s.EncoderRate, s.TextWeight, s.Nearby = "", 0, 0, 0, 0, 0
+	if g.Triples == 0 {
+		return s
+	}
+	s.Encoder, s.TextWeight, s.Nearby = cmp.Or(given.Encoder, encode.Ngrams), orDefault(given.TextWeight, 1), orDefault(given.Nearby, 0.4)
+	rate := s.Rate
+	if s.Encoder == encode.BiLSTM {
+		s.EncoderDim, s.EncoderLayers, rate = cmp.Or(given.EncoderDim, 32), cmp.Or(given.EncoderLayers, 1), s.Rate/8
+	}
+	s.EncoderRate = cmp.Or(given.EncoderRate, rate)
+	return s
+}
+
+func (s Settings) withPathDefaults(g Shape) Settings {
+	if g.Triples > 0 && s.Model == "transe" {
+		s.Paths = cmp.Or(s.Paths, 2)
+	}
+	if s.Paths == 0 || s.Paths == 1 {
+		s.Paths, s.Walks, s.PathWeight = 0, 0, 0
+		return s
+	}
+	s.Walks, s.PathWeight = cmp.Or(s.Walks, 1), cmp.Or(s.PathWeight, 1)
 	return s
 }
 
@@ -132,6 +161,12 @@ func (s Settings) usualRate(g Shape) float64 {
 func (s Settings) epochWork(g Shape) float64 {
 	edges := float64(2 * g.Facts)
 	rows := min(edges, float64(g.Queries)+edges/float64(s.groupLimit()))
+	drawn, phrases := s.Walks*rows, 0.0
+	if g.Triples > 0 {
+		text := textRatio(2*g.Triples, int(rows)) * rows
+		drawn, phrases = drawn+text, text+drawn*float64(s.Paths+2)/4
+	}
+	rows, edges = rows+drawn, edges+drawn
 	rivals := float64(g.Entities)
 	switch {
 	case s.Loss == Margin || s.Paired():
@@ -142,5 +177,5 @@ func (s Settings) epochWork(g Shape) float64 {
 	if s.RelationWeight > 0 {
 		rivals += float64(min(2*g.Relations, relationSamples))
 	}
-	return 6 * float64(s.Floats()) * (rows*rivals + 32*(rows+edges))
+	return 6*float64(s.Floats())*(rows*rivals+32*(rows+edges)) + phrases*s.EncoderShape().Work()
 }

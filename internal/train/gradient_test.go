@@ -1,6 +1,7 @@
 package train
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -11,6 +12,7 @@ import (
 	"github.com/lacuna/lacuna/internal/graph"
 	"github.com/lacuna/lacuna/internal/kernel"
 	"github.com/lacuna/lacuna/internal/rules"
+	"github.com/lacuna/lacuna/internal/text/encode"
 )
 
 func randomGraph(entities, relations, facts int) *graph.Graph {
@@ -28,10 +30,38 @@ func newPool(t testing.TB) *kernel.Pool {
 	return pool
 }
 
+// twoNumbers stands for a pretrained model.
+type twoNumbers struct{}
+
+func (twoNumbers) Dim() int { return 2 }
+
+func (twoNumbers) Encode(_ context.Context, _ *kernel.Pool, texts []string, _ func(int)) (kernel.Matrix, error) {
+	m := kernel.NewMatrix(len(texts), 2)
+	for i, text := range texts {
+		copy(m.Row(i), []float32{float32(len(text)), 3})
+	}
+	return m, nil
+}
+
+func randomText(t *testing.T, s Settings, entities, triples int) Text {
+	phrases := []string{"", "is in", "was born in", ", the son of"}
+	text := Text{Triples: randomGraph(entities, len(phrases), triples).Facts(), Encoder: encode.Project(twoNumbers{}, s.Floats(), nil)}
+	if !encode.IsPretrained(s.Encoder) {
+		text.Encoder = encode.New(s.EncoderShape(), encode.Vocabulary(s.Encoder, phrases, []int{1, 1, 1, 1}))
+	}
+	if err := text.Encoder.Read(t.Context(), newPool(t), phrases); err != nil {
+		t.Fatal(err)
+	}
+	return text
+}
+
 // posed is a stepper with large random weights and one batch ready, of a graph with 12 entities.
 func posed(t *testing.T, s Settings) *stepper {
 	st, rng := newStepper(s, newPool(t), 12, 2), rand.New(rand.NewPCG(2, 2))
-	for _, table := range []*table{st.entities, st.links} {
+	if s.Encoder != "" {
+		st.learnText(randomText(t, s, 12, 20))
+	}
+	for _, table := range st.tables() {
 		for i := range table.weights.Data {
 			table.weights.Data[i] = float32(rng.IntN(129)-64) / 64 // exact in bfloat16
 		}
@@ -63,10 +93,22 @@ func (s *stepper) slowPenalty(t *table, row int32) (total float64) {
 // slowLoss is the objective of the posed batch, one candidate at a time.
 func (s *stepper) slowLoss() (total float64) {
 	softplus := func(x float64) float64 { return math.Log1p(math.Exp(x)) }
-	term := s.entityTerm
+	term, whole := s.entityTerm, 0.0
+	if s.text != nil {
+		s.text.encode(s.pool)
+	}
 	for _, c := range term.cases {
+		query, penalty := slices.Clone(s.entities.weights.Row(int(c.left))), s.slowPenalty(s.entities, c.left)
+		for _, m := range term.moves[c.first:c.last] {
+			vector := slices.Clone(m.table.weights.Row(int(m.row)))
+			if m.mirrored {
+				s.form.Operator.Mirror(vector)
+			}
+			s.form.Operator.Apply(query, slices.Clone(query), vector)
+			penalty += s.slowPenalty(m.table, m.row)
+		}
 		score := func(e int32) float64 {
-			return s.slowScore(graph.Edge{Query: graph.Query{Entity: c.left, Link: c.right}, Answer: e})
+			return float64(s.form.Metric.Score(query, s.entities.weights.Row(int(e))))
 		}
 		own, sum := term.own[c.start:c.end], 0.0
 		for _, e := range own {
@@ -82,7 +124,7 @@ func (s *stepper) slowLoss() (total float64) {
 			}
 		}
 		for _, answer := range own[:c.answers] {
-			total += s.slowPenalty(s.entities, c.left) + s.slowPenalty(s.links, c.right) + s.slowPenalty(s.entities, answer)
+			total += penalty + s.slowPenalty(s.entities, answer)
 			switch s.Loss {
 			case Softmax:
 				total += math.Log(sum) - score(answer)
@@ -94,22 +136,24 @@ func (s *stepper) slowLoss() (total float64) {
 				}
 			}
 		}
+		whole, total = whole+float64(c.weight)*total, 0
 	}
 	for _, c := range s.relationTerm.cases {
+		head := s.relationTerm.moves[c.first].row
 		score := func(l int32) float64 {
-			return s.slowScore(graph.Edge{Query: graph.Query{Entity: c.right, Link: l}, Answer: c.left})
+			return s.slowScore(graph.Edge{Query: graph.Query{Entity: head, Link: l}, Answer: c.left})
 		}
 		sum := 0.0
 		for link := range int32(s.links.weights.Rows) {
 			if s.form.Unit { // on the unit circle this differs from the distance only by a monotone map
-				sum += math.Exp(s.rotatedDot(c.right, link, c.left) - s.rotatedDot(c.right, s.relationTerm.own[c.start], c.left))
+				sum += math.Exp(s.rotatedDot(head, link, c.left) - s.rotatedDot(head, s.relationTerm.own[c.start], c.left))
 			} else {
 				sum += math.Exp(score(link) - score(s.relationTerm.own[c.start]))
 			}
 		}
 		total += s.RelationWeight * math.Log(sum)
 	}
-	return total
+	return whole + total
 }
 
 func (s *stepper) rotatedDot(head, link, tail int32) float64 {
@@ -119,7 +163,6 @@ func (s *stepper) rotatedDot(head, link, tail int32) float64 {
 }
 
 func TestGradientsMatchFiniteDifferencesOfThePlainObjective(t *testing.T) {
-	tolerance := gradientTolerance()
 	for _, model := range []Settings{{Model: "complex"}, {Model: "distmult"}, {Model: "rotate"}, {Model: "transe"}, {Model: "transe", Norm: 1}} {
 		for _, loss := range []Settings{{Loss: Softmax, Samples: All}, {Loss: Softmax, Samples: 5}, {Loss: Logistic, Samples: All}, {Loss: Logistic, Samples: 5}, {Loss: Margin, Samples: 3}} {
 			t.Run(fmt.Sprint(model.Model, model.Norm, loss.Loss, loss.Samples), func(t *testing.T) {
@@ -130,20 +173,51 @@ func TestGradientsMatchFiniteDifferencesOfThePlainObjective(t *testing.T) {
 				if s.form.Metric == kernel.L1 {
 					kernel.Shift(s.links.weights.Data, 1.0/128) // no two numbers coincide
 				}
-				s.gradients()
-				got := make([]float32, s.Floats())
-				for _, table := range []*table{s.entities, s.links} {
-					for row := range table.weights.Rows {
-						table.gradient(got, int32(row), s.penalty())
-						for k := range got {
-							lower, higher := s.slopes(&table.weights.Row(row)[k])
-							if g, slack := float64(got[k]), tolerance*(1+math.Abs(lower)); !(g > lower-slack && g < higher+slack) {
-								t.Fatalf("row %d of %d, number %d: gradient %v, want %v to %v", row, table.weights.Rows, k, g, lower, higher)
-							}
-						}
-					}
-				}
+				checkGradients(t, s)
 			})
+		}
+	}
+}
+
+func TestGradientsReachEveryEncoderThroughMixedPaths(t *testing.T) {
+	for _, model := range []string{"complex", "distmult", "rotate", "transe"} {
+		for _, encoder := range []string{encode.Token, encode.Ngrams, encode.BiLSTM, "some/model"} {
+			t.Run(model+" "+encoder, func(t *testing.T) {
+				s := posed(t, Settings{
+					Model: model, Loss: Softmax, Samples: 5, Dim: 3, Batch: 6, N3: 0.05, Paths: 4, Walks: 1, PathWeight: 0.5,
+					Encoder: encoder, EncoderDim: 2, EncoderLayers: 2, TextWeight: 0.7,
+				})
+				moves := s.entityTerm.moves
+				mixed := slices.ContainsFunc(s.entityTerm.cases, func(c question) bool {
+					return c.last-c.first > 1 && moves[c.first].table != moves[c.first+1].table
+				})
+				if !mixed || !slices.ContainsFunc(moves, func(m move) bool { return m.mirrored }) {
+					t.Fatal("the batch has no path of both relations and phrases, or no phrase read backwards")
+				}
+				if len(s.text.batch) > 4 {
+					t.Errorf("a phrase is encoded twice: %v", s.text.batch)
+				}
+				checkGradients(t, s)
+			})
+		}
+	}
+}
+
+func checkGradients(t *testing.T, s *stepper) {
+	s.gradients()
+	var got []kernel.Matrix
+	for i, table := range s.tables() {
+		got = append(got, kernel.NewMatrix(table.weights.Rows, table.weights.Cols))
+		for row := range table.weights.Rows {
+			table.gradient(got[i].Row(row), int32(row), s.penalty())
+		}
+	}
+	for i, table := range s.tables() {
+		for k, gradient := range got[i].Data {
+			lower, higher := s.slopes(&table.weights.Data[k])
+			if g, slack := float64(gradient), gradientTolerance()*(1+math.Abs(lower)); !(g > lower-slack && g < higher+slack) {
+				t.Fatalf("table %d, number %d: gradient %v, want %v to %v", i, k, g, lower, higher)
+			}
 		}
 	}
 }

@@ -55,7 +55,7 @@ func (s *stepper) learnRules(list []rules.Rule, world rules.World) {
 		l.term = s.pairTerm()
 		s.spareCells(world.True)
 	} else { // a softmax, whatever the facts' loss, since a relation without facts has no other negatives
-		l.term = &term{left: s.entities, right: s.links, candidates: s.entities, operator: s.form.Operator, metric: s.form.Metric, loss: softmax}
+		l.term = &term{left: s.entities, candidates: s.entities, operator: s.form.Operator, metric: s.form.Metric, loss: softmax}
 		l.shared = newSample(s.Samples, slices.Repeat([]int{1}, s.entities.weights.Rows))
 	}
 	l.weigh = func(losses []float32) float64 { return l.weighAtoms(losses, s.RuleWeight) }
@@ -127,7 +127,10 @@ func (s *stepper) poseGrounding(rule int, binding rules.Binding, rng *rand.Rand)
 
 func (s *stepper) poseAtom(f graph.Fact, premise bool, rng *rand.Rand) groundAtom {
 	l, edge := s.logic, f.Edge()
-	c := question{start: len(l.own), end: len(l.own) + 1, answers: 1, weight: 1, regularised: !premise}
+	c := question{answers: 1, weight: 1}
+	if !premise {
+		c.penalised = 1
+	}
 	switch {
 	case s.pairs != nil:
 		row, ok := s.pairs.Row(f)
@@ -147,9 +150,9 @@ func (s *stepper) poseAtom(f graph.Fact, premise bool, rng *rand.Rand) groundAto
 		if rng.IntN(2) == 0 {
 			edge = edge.Reverse()
 		}
-		c.left, c.right, l.own = edge.Entity, edge.Link, append(l.own, edge.Answer)
+		c.left, l.moves, l.own = edge.Entity, append(l.moves, move{table: s.links, row: edge.Link}), append(l.own, edge.Answer)
 	}
-	l.cases = append(l.cases, c)
+	l.add(c)
 	return groundAtom{Fact: f, question: len(l.cases) - 1}
 }
 

@@ -52,14 +52,13 @@ func linkBit(link graph.Link) uint64 { return 1 << (graph.RelationOf(link) % 64)
 // poseCells adds a case for some of a row's facts, with other relations as negatives.
 func (s *stepper) poseCells(row int32, links []graph.Link, rng *rand.Rand) {
 	t := s.entityTerm
-	start := len(t.own)
 	t.own = append(t.own, links...)
 	for range s.Samples * len(links) {
 		if other := s.drawLink(rng); !s.knownCell(row, other) {
 			t.own = append(t.own, other)
 		}
 	}
-	t.cases = append(t.cases, question{left: row, start: start, end: len(t.own), answers: len(links), weight: 1, regularised: true})
+	t.add(question{left: row, answers: len(links), weight: 1, penalised: 1})
 }
 
 // poseFalseCells adds negatives for a relation, which without facts would be drawn too seldom.
@@ -67,8 +66,8 @@ func (s *stepper) poseFalseCells(link graph.Link, rng *rand.Rand) {
 	t := s.entityTerm
 	for range s.Samples {
 		if row := s.drawRow(rng); !s.knownCell(row, link) {
-			t.cases = append(t.cases, question{left: row, start: len(t.own), end: len(t.own) + 1, weight: 1})
 			t.own = append(t.own, link)
+			t.add(question{left: row, weight: 1})
 		}
 	}
 }

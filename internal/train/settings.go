@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/lacuna/lacuna/internal/embed"
+	"github.com/lacuna/lacuna/internal/text/encode"
 )
 
 // The losses and the optimisers.
@@ -41,6 +42,18 @@ type Settings struct {
 	Batch          int     `json:"batch"`
 	Epochs         int     `json:"epochs"`
 	Seed           uint64  `json:"seed"`
+
+	Paths      int     `json:"paths,omitempty"` // steps in the longest walk; under 2, the two below are 0
+	Walks      float64 `json:"walks,omitempty"`
+	PathWeight float64 `json:"path_weight,omitempty"`
+
+	// These are zero without text.
+	Encoder       string  `json:"encoder,omitempty"`
+	EncoderDim    int     `json:"encoder_dim,omitempty"`
+	EncoderLayers int     `json:"encoder_layers,omitempty"`
+	EncoderRate   float64 `json:"encoder_rate,omitempty"`
+	TextWeight    float64 `json:"text_weight,omitempty"`
+	Nearby        float64 `json:"nearby,omitempty"`
 }
 
 // Form is the scoring formula.
@@ -54,6 +67,11 @@ func (s Settings) Paired() bool { return s.Model == embed.UniversalSchema }
 
 // Floats is the length of a vector.
 func (s Settings) Floats() int { return s.Form().Floats(s.Dim) }
+
+// EncoderShape is that of the encoder of phrases.
+func (s Settings) EncoderShape() encode.Shape {
+	return encode.Shape{Name: s.Encoder, Floats: s.Floats(), Hidden: s.EncoderDim, Layers: s.EncoderLayers}
+}
 
 // QueryWork is the floating-point operations that it takes to rank the entities for one query.
 func (s Settings) QueryWork(entities int) float64 { return 2 * float64(s.Floats()) * float64(entities) }
@@ -89,6 +107,14 @@ func (s Settings) Check() error {
 		within("rule-weight", s.RuleWeight, 0, 1e30),
 		within("groundings", s.Groundings, 0, 1000),
 		within("relation-weight", s.RelationWeight, 0, 1e30),
+		within("paths", s.Paths, 0, mostSteps),
+		within("walks", s.Walks, 0, 64),
+		within("path-weight", s.PathWeight, 0, 1e30),
+		within("encoder-dim", s.EncoderDim, 0, 2048),
+		within("encoder-layers", s.EncoderLayers, 0, 8),
+		within("encoder-rate", s.EncoderRate, 0, 1e30),
+		within("text-weight", s.TextWeight, 0, 1e30),
+		within("nearby", s.Nearby, 0, 100),
 	} {
 		if err != nil {
 			return err
@@ -99,6 +125,10 @@ func (s Settings) Check() error {
 		return errors.New("--norm 1 goes with --model transe")
 	case s.Paired() && (s.Loss != Logistic || s.Samples == All || s.RelationWeight > 0):
 		return errors.New("--model universal-schema takes --loss logistic, a number for --samples, and no --relation-weight")
+	case s.Paired() && s.Paths > 1:
+		return errors.New("--model universal-schema has no operators to compose, so --paths does not go with it")
+	case s.Paired() && s.Encoder != "":
+		return errors.New("--model universal-schema takes its text patterns among the facts, not with --text")
 	case s.Samples == All && s.Loss == Margin:
 		return errors.New("--loss margin draws negatives for each fact; give --samples a number")
 	case s.Samples == All:

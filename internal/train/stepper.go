@@ -21,11 +21,13 @@ type stepper struct {
 	entities, links *table
 
 	facts       *graph.Graph
+	universe    *graph.Graph // the facts and the textual triples
 	groups      []group
 	shuffledFor int // the epoch whose order the groups are in
 
 	entityTerm, relationTerm *term
-	logic                    *logic // nil without rules
+	logic                    *logic    // nil without rules
+	text                     *phrasing // nil without a corpus
 
 	// Universal schema alone has these.
 	pairs               *embed.Pairs
@@ -53,11 +55,19 @@ func newStepper(s Settings, pool *kernel.Pool, entities, relations int) *stepper
 	form, floats := s.Form(), s.Floats()
 	st := &stepper{
 		Settings: s, form: form, pool: pool,
-		entities: newTable(entities, floats, s.Optimizer, pool.Threads()),
-		links:    newTable(2*relations, floats, s.Optimizer, pool.Threads()),
+		entities: tableOver(kernel.NewMatrix(entities, floats), s.Optimizer, pool.Threads()),
+		links:    tableOver(kernel.NewMatrix(2*relations, floats), s.Optimizer, pool.Threads()),
 	}
 	st.links.unit = form.Unit
 	return st
+}
+
+// tables is in the order of [embed.Model.Tables].
+func (s *stepper) tables() []*table {
+	if s.text == nil {
+		return []*table{s.entities, s.links}
+	}
+	return append([]*table{s.entities, s.links}, s.text.tables...)
 }
 
 func (s *stepper) random(stream, number int64) *rand.Rand {
@@ -79,10 +89,13 @@ func (s *stepper) initialise() {
 
 // learn sets the facts that steps learn from.
 func (s *stepper) learn(facts *graph.Graph) {
-	s.facts = facts
+	s.facts, s.universe = facts, facts
 	if s.pairs != nil {
 		s.learnPairs()
 		return
+	}
+	if s.text != nil {
+		s.joinText()
 	}
 	s.regroup()
 	entityCounts, linkCounts := make([]int, s.entities.weights.Rows), make([]int, s.links.weights.Rows)
@@ -91,7 +104,7 @@ func (s *stepper) learn(facts *graph.Graph) {
 		linkCounts[g.Link] += int(g.count)
 	}
 
-	s.entityTerm = &term{left: s.entities, right: s.links, candidates: s.entities, operator: s.form.Operator, metric: s.form.Metric}
+	s.entityTerm = &term{left: s.entities, candidates: s.entities, operator: s.form.Operator, metric: s.form.Metric}
 	switch s.Loss {
 	case Softmax:
 		s.entityTerm.loss, s.entityTerm.shared = softmax, newSample(s.Samples, entityCounts)
@@ -102,7 +115,7 @@ func (s *stepper) learn(facts *graph.Graph) {
 	}
 
 	s.relationTerm = &term{
-		left: s.entities, right: s.entities, candidates: s.links, operator: s.form.Operator, mirrored: true,
+		left: s.entities, candidates: s.links, operator: s.form.Operator,
 		metric: s.form.Metric, loss: softmax, shared: newSample(relationSamples, linkCounts),
 	}
 	if s.form.Unit {
@@ -143,13 +156,18 @@ func (s *stepper) regroup() {
 		s.groups = append(s.groups, s.pairGroups...)
 		return
 	}
-	start, limit := 0, s.groupLimit()
-	for q, answers := range s.facts.Queries() {
+	s.groups = appendGroups(s.groups, s.facts, s.groupLimit())
+}
+
+func appendGroups(groups []group, g *graph.Graph, limit int) []group {
+	start := 0
+	for q, answers := range g.Queries() {
 		for left, parts := len(answers), 1+(len(answers)-1)/limit; parts > 0; parts-- {
-			s.groups = append(s.groups, group{q, uint32(start), uint32(left / parts)})
+			groups = append(groups, group{q, uint32(start), uint32(left / parts)})
 			start, left = start+left/parts, left-left/parts
 		}
 	}
+	return groups
 }
 
 // pose fills the terms with a batch and returns its number of edges.
@@ -172,26 +190,20 @@ func (s *stepper) poseQueries(batch []group, rng *rand.Rand) (edges int) {
 	entities, relations := s.entityTerm, s.relationTerm
 	relations.reset()
 	for _, g := range batch {
-		answers, start := s.facts.Targets[g.start:][:g.count], len(entities.own)
-		entities.own = append(entities.own, answers...)
-		if s.Loss == Margin {
-			entities.own = resized(entities.own, len(entities.own)+s.Samples)
-		} else if s.Loss == Softmax && entities.shared.drawn() && !slices.Contains(answers, g.Entity) {
-			entities.own = append(entities.own, g.Entity) // its own hardest rival, which a draw would seldom bring
-		}
-		entities.cases = append(entities.cases, question{
-			left: g.Entity, right: g.Link, start: start, end: len(entities.own),
-			answers: len(answers), weight: 1, regularised: true,
-		})
+		answers := s.facts.Targets[g.start:][:g.count]
+		entities.moves = append(entities.moves, move{table: s.links, row: g.Link})
+		s.poseAnswers(g.Entity, answers, 1)
 		if s.RelationWeight > 0 { // one answer stands for the group
-			start := len(relations.own)
-			relations.own = append(relations.own, g.Link)
-			relations.cases = append(relations.cases, question{
-				left: answers[rng.IntN(len(answers))], right: g.Entity, start: start, end: start + 1,
-				answers: 1, weight: float32(s.RelationWeight),
-			})
+			relations.moves, relations.own = append(relations.moves, move{s.entities, g.Entity, true}), append(relations.own, g.Link)
+			relations.add(question{left: answers[rng.IntN(len(answers))], answers: 1, weight: float32(s.RelationWeight)})
 		}
 		edges += len(answers)
+	}
+	if s.text != nil {
+		s.poseText(len(batch), rng)
+	}
+	if s.Paths > 1 {
+		s.poseWalks(len(batch), rng)
 	}
 	if s.Loss == Margin {
 		s.drawNegatives(rng.Uint64())
@@ -199,6 +211,18 @@ func (s *stepper) poseQueries(batch []group, rng *rand.Rand) (edges int) {
 	entities.shared.draw(rng)
 	relations.shared.draw(rng)
 	return edges
+}
+
+// poseAnswers adds the case that the latest moves lead from an entity to the answers.
+func (s *stepper) poseAnswers(entity int32, answers []int32, weight float32) {
+	t := s.entityTerm
+	t.own = append(t.own, answers...)
+	if s.Loss == Margin {
+		t.own = resized(t.own, len(t.own)+s.Samples)
+	} else if s.Loss == Softmax && t.shared.drawn() && !slices.Contains(answers, entity) {
+		t.own = append(t.own, entity) // its own hardest rival, which a draw would seldom bring
+	}
+	t.add(question{left: entity, answers: len(answers), weight: weight, penalised: weight})
 }
 
 // drawNegatives fills the room after each case's answer with other entities.
@@ -219,12 +243,18 @@ func (s *stepper) drawNegatives(seed uint64) {
 
 // gradients runs the terms on the batch that was posed, and returns its loss.
 func (s *stepper) gradients() float64 {
+	if s.text != nil {
+		s.text.encode(s.pool)
+	}
 	loss := s.entityTerm.run(s.pool)
 	if s.RelationWeight > 0 {
 		loss += s.relationTerm.run(s.pool)
 	}
 	if s.logic != nil {
 		loss += s.logic.run(s.pool)
+	}
+	if s.text != nil {
+		s.text.derive(s.pool, s.penalty())
 	}
 	return loss
 }
@@ -237,11 +267,16 @@ func (s *stepper) penalty() penalty {
 func (s *stepper) step(batch []group, number int64) (loss float64, edges int) {
 	edges = s.pose(batch, s.random(stepStream, number))
 	loss = s.gradients()
-	rate := float32(s.Rate)
+	pace := float32(1)
 	if s.Optimizer == Adam {
-		rate = kernel.AdamRate(rate, number)
+		pace = kernel.AdamRate(1, number)
 	}
-	s.entities.update(s.pool, s.penalty(), rate)
-	s.links.update(s.pool, s.penalty(), rate)
+	if s.text != nil {
+		for _, t := range s.text.tables {
+			t.update(s.pool, penalty{}, pace*float32(s.EncoderRate))
+		}
+	}
+	s.entities.update(s.pool, s.penalty(), pace*float32(s.Rate))
+	s.links.update(s.pool, s.penalty(), pace*float32(s.Rate))
 	return loss, edges
 }

@@ -29,9 +29,10 @@ type part struct {
 	previous int32
 }
 
-func newTable(rows, floats int, optimizer string, threads int) *table {
+func tableOver(weights kernel.Matrix, optimizer string, threads int) *table {
+	rows, floats := weights.Rows, weights.Cols
 	t := &table{
-		weights: kernel.NewMatrix(rows, floats),
+		weights: weights,
 		squares: kernel.NewMatrix(rows, floats),
 		marks:   make([]uint64, rows/64+1),
 		latest:  make([]int32, rows),
@@ -99,6 +100,23 @@ func (t *table) update(pool *kernel.Pool, p penalty, rate float32) {
 		t.latest[row] = 0
 	}
 	t.parts, t.touched = t.parts[:0], t.touched[:0]
+}
+
+// lend makes the table stand for rows that something else computed, until drain.
+func (t *table) lend(rows kernel.Matrix) {
+	t.weights, t.latest, t.marks = rows, resized(t.latest, rows.Rows), resized(t.marks, rows.Rows/64+1)
+	t.parts = t.parts[:0]
+	clear(t.latest)
+}
+
+// drain sets dst to the gradients of the rows that were lent.
+func (t *table) drain(pool *kernel.Pool, dst *kernel.Matrix, p penalty) {
+	dst.Resize(t.weights.Rows, t.weights.Cols)
+	pool.For(dst.Rows, func(_, lo, hi int) {
+		for row := lo; row < hi; row++ {
+			t.gradient(dst.Row(row), int32(row), p)
+		}
+	})
 }
 
 // penalty is the regularisers: n3 times the cubed moduli of a fact's three vectors, and l2 times their squares.

@@ -7,37 +7,53 @@ import (
 	"github.com/lacuna/lacuna/internal/kernel"
 )
 
-// term is one part of the objective: a row of left, moved by a row of right, should match some rows of
+// term is one part of the objective: a row of left, moved by some rows in turn, should match some rows of
 // candidates better than others. Predicting entities and predicting relations are both terms.
 type term struct {
-	left, right, candidates *table // right is nil if the operator takes none
-	operator                embed.Operator
-	mirrored                bool // the row of right is mirrored first
-	metric                  kernel.Metric
-	loss                    loss
-	shared                  *sample
+	left, candidates *table
+	operator         embed.Operator
+	metric           kernel.Metric
+	loss             loss
+	shared           *sample
 
 	// weigh, if set, makes the term's loss a function of its cases' losses, and replaces each by the derivative.
 	weigh func(losses []float32) float64
 
 	cases []question
+	moves []move  // each case's, in order
 	own   []int32 // each case's answers and then its own negatives
 
-	ownScores, losses                             []float32
-	queries, gathered, scores                     kernel.Matrix
-	byQueries, byLefts, byRights, byShared, spare kernel.Matrix
+	ownScores, losses                            []float32
+	queries, halfway, gathered, scores           kernel.Matrix
+	byQueries, byLefts, byMoves, byShared, spare kernel.Matrix
+}
+
+// move is the argument of one application of the operator.
+type move struct {
+	table    *table
+	row      int32
+	mirrored bool
 }
 
 // question is one row of a term's batch.
 type question struct {
-	left, right int32
+	left        int32
+	first, last int // in moves
 	start, end  int // in own
 	answers     int
 	weight      float32
-	regularised bool
+	penalised   float32 // how many times each answer regularises its rows
 }
 
-func (t *term) reset() { t.cases, t.own = t.cases[:0], t.own[:0] }
+func (t *term) reset() { t.cases, t.moves, t.own = t.cases[:0], t.moves[:0], t.own[:0] }
+
+// add makes a case of the moves and the own candidates that were appended since the last one.
+func (t *term) add(c question) {
+	if c.last, c.end = len(t.moves), len(t.own); len(t.cases) > 0 {
+		c.first, c.start = t.cases[len(t.cases)-1].last, t.cases[len(t.cases)-1].end
+	}
+	t.cases = append(t.cases, c)
+}
 
 // run computes the loss of the batch and hands its gradients to the tables. It changes no weight.
 func (t *term) run(pool *kernel.Pool) float64 {
@@ -45,10 +61,12 @@ func (t *term) run(pool *kernel.Pool) float64 {
 	if n == 0 {
 		return 0
 	}
-	for _, m := range []*kernel.Matrix{&t.queries, &t.byQueries, &t.byLefts, &t.byRights} {
+	for _, m := range []*kernel.Matrix{&t.queries, &t.byQueries, &t.byLefts} {
 		m.Resize(n, floats)
 	}
-	t.spare.Resize(pool.Threads(), floats+len(t.shared.rows)+len(t.own))
+	t.halfway.Resize(len(t.moves), floats)
+	t.byMoves.Resize(len(t.moves), floats)
+	t.spare.Resize(pool.Threads(), 2*floats+len(t.shared.rows)+len(t.own))
 	t.scores.Resize(n, len(t.shared.rows))
 	t.byShared.Resize(len(t.shared.rows), floats)
 	t.ownScores, t.losses = resized(t.ownScores, len(t.own)), resized(t.losses, n)
@@ -89,16 +107,22 @@ func (t *term) each(pool *kernel.Pool, stages ...func(i int, spare []float32)) {
 	})
 }
 
-// arguments are what the operator takes for a case.
-func (t *term) arguments(c *question, spare []float32) (left, right []float32) {
-	if left = t.left.weights.Row(int(c.left)); t.right != nil {
-		right = t.right.weights.Row(int(c.right))
+// argument is a move's row as the operator takes it.
+func (t *term) argument(m move, spare []float32) []float32 {
+	row := m.table.weights.Row(int(m.row))
+	if m.mirrored {
+		row = append(spare[:0], row...)
+		t.operator.Mirror(row)
 	}
-	if t.mirrored {
-		right = append(spare[:0], right...)
-		t.operator.Mirror(right)
+	return row
+}
+
+// before is the vector that a case's move k acts on.
+func (t *term) before(c *question, k int) []float32 {
+	if k == c.first {
+		return t.left.weights.Row(int(c.left))
 	}
-	return left, right
+	return t.halfway.Row(k - 1)
 }
 
 // ask makes a case's query vector and scores its own candidates.
@@ -107,8 +131,16 @@ func (t *term) ask(i int, spare []float32) {
 	if i+1 < len(t.cases) {
 		t.left.weights.Prefetch(int(t.cases[i+1].left))
 	}
-	left, right := t.arguments(c, spare)
-	t.operator.Apply(query, left, right)
+	if c.first == c.last {
+		copy(query, t.before(c, c.first))
+	}
+	for k := c.first; k < c.last; k++ {
+		after := query
+		if k+1 < c.last {
+			after = t.halfway.Row(k)
+		}
+		t.operator.Apply(after, t.before(c, k), t.argument(t.moves[k], spare))
+	}
 	for j := c.start; j < c.end; j++ {
 		if j+4 < len(t.own) {
 			table.Prefetch(int(t.own[j+4]))
@@ -153,40 +185,48 @@ func (t *term) derive(i int, spare []float32) {
 	if t.passesThrough() {
 		return
 	}
-	left, right := t.arguments(c, spare)
-	t.operator.Derive(t.byLefts.Row(i), byQuery, right)
-	t.operator.Derive(t.byRights.Row(i), byQuery, left)
-	if t.mirrored {
-		t.operator.Mirror(t.byRights.Row(i))
+	// The gradient goes back and forth between two vectors, and ends in byLefts.
+	turns := [2][]float32{t.byLefts.Row(i), spare[len(query):][:len(query)]}
+	for k := c.last - 1; k >= c.first; k-- {
+		t.operator.Derive(t.byMoves.Row(k), byQuery, t.before(c, k))
+		if t.moves[k].mirrored {
+			t.operator.Mirror(t.byMoves.Row(k))
+		}
+		byBefore := turns[(k-c.first)%2]
+		t.operator.Derive(byBefore, byQuery, t.argument(t.moves[k], spare))
+		byQuery = byBefore
 	}
 }
 
-// passesThrough reports that the arguments' gradients are the query's own, and need no copy.
+// passesThrough reports that the arguments' gradients are the query's own, up to sign, and need no copy.
 func (t *term) passesThrough() bool {
-	return t.operator == embed.Keep || t.operator == embed.Translate && !t.mirrored
+	return t.operator == embed.Keep || t.operator == embed.Translate
 }
 
 func (t *term) deliver() {
-	byLefts, byRights := &t.byLefts, &t.byRights
+	byLefts := &t.byLefts
 	if t.passesThrough() {
-		byLefts, byRights = &t.byQueries, &t.byQueries
+		byLefts = &t.byQueries
 	}
 	for i, row := range t.shared.rows {
 		t.candidates.add(row, part{source: &t.byShared, index: int32(i), pull: 1})
 	}
 	for i, c := range t.cases {
-		var each float32
-		if c.regularised {
-			each = 1
-		}
-		t.left.add(c.left, part{source: byLefts, index: int32(i), pull: 1, facts: each * float32(c.answers)})
-		if t.right != nil {
-			t.right.add(c.right, part{source: byRights, index: int32(i), pull: 1, facts: each * float32(c.answers)})
+		facts := c.penalised * float32(c.answers)
+		t.left.add(c.left, part{source: byLefts, index: int32(i), pull: 1, facts: facts})
+		for k := c.first; k < c.last; k++ {
+			m, p := t.moves[k], part{source: &t.byMoves, index: int32(k), pull: 1, facts: facts}
+			if t.passesThrough() {
+				if p.source, p.index = &t.byQueries, int32(i); m.mirrored {
+					p.pull = -1
+				}
+			}
+			m.table.add(m.row, p)
 		}
 		for j := c.start; j < c.end; j++ {
 			p := part{source: &t.queries, index: int32(i), metric: t.metric, pull: t.ownScores[j]}
 			if j-c.start < c.answers {
-				p.facts = each
+				p.facts = c.penalised
 			}
 			if p.pull != 0 || p.facts != 0 {
 				t.candidates.add(t.own[j], p)

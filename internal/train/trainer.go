@@ -26,9 +26,19 @@ type Data struct {
 	Known     *graph.Graph // Learn and every held-out fact
 	Absorb    bool         // a closing stage learns all of Known
 
+	Text   *Text        // nil without a corpus
+	Prior  embed.Prior  // may be nil
 	Pairs  *embed.Pairs // for universal schema
 	Rules  []rules.Rule // to learn jointly
 	Stages [2]Inferred  // from Learn, and from Known for the closing stage
+}
+
+// Shape is that of the first stage.
+func (d Data) Shape() Shape {
+	if d.Text == nil {
+		return ShapeOf(d.Learn, d.Relations, 0)
+	}
+	return ShapeOf(d.Learn, d.Relations, len(d.Text.Triples))
 }
 
 // Inferred is what rules make of a stage's facts.
@@ -83,10 +93,14 @@ func New(s Settings, data Data, pool *kernel.Pool) *Trainer {
 	if data.Pairs != nil {
 		rows = data.Pairs.Len()
 	}
-	t := &Trainer{stepper: newStepper(s, pool, rows, data.Relations), data: data, shape: ShapeOf(data.Learn, data.Relations)}
+	t := &Trainer{stepper: newStepper(s, pool, rows, data.Relations), data: data, shape: data.Shape()}
 	t.pairs = data.Pairs
 	t.initialise()
-	t.current = &embed.Model{Form: t.form, Entities: t.entities.weights, Links: t.links.weights, Pairs: data.Pairs}
+	t.current = &embed.Model{Form: t.form, Entities: t.entities.weights, Links: t.links.weights, Pairs: data.Pairs, Prior: data.Prior}
+	if data.Text != nil {
+		t.learnText(*data.Text)
+		t.current.Encoder = t.text.weights
+	}
 	t.average, t.best = t.current.Clone(), t.current.Clone()
 	t.ranker = rank.Ranker{Pool: pool}
 	return t

@@ -19,7 +19,7 @@ func noise(absorb bool) Data {
 
 func newTrainer(t *testing.T, s Settings, data Data) *Trainer {
 	s.Dim, s.N3, s.L2, s.Margin, s.RelationWeight = 24, 0.001, Unset, Unset, Unset
-	return New(s.WithDefaults(ShapeOf(data.Learn, data.Relations), 0), data, newPool(t))
+	return New(s.WithDefaults(data.Shape(), 0), data, newPool(t))
 }
 
 func mrr(t *testing.T, scorer rank.Scorer, data Data) float64 {
@@ -78,8 +78,8 @@ func TestStoppingAtEveryStepChangesNothing(t *testing.T) {
 }
 
 func TestDefaultsAreValidForAnyShape(t *testing.T) {
-	unset := Settings{N3: Unset, L2: Unset, Margin: Unset, RelationWeight: Unset}
-	for _, shape := range []Shape{{1, 2, 2, 4}, {135, 46, 5216, 1560}, {5e6, 800, 2e7, 2.5e7}} {
+	unset := Settings{N3: Unset, L2: Unset, Margin: Unset, RelationWeight: Unset, TextWeight: Unset, Nearby: Unset}
+	for _, shape := range []Shape{{1, 2, 2, 4, 0}, {135, 46, 5216, 1560, 0}, {135, 46, 5216, 1560, 1e6}, {5e6, 800, 2e7, 2.5e7, 0}} {
 		usual := unset.WithDefaults(shape, 0)
 		hurried := unset.WithDefaults(shape, usual.epochWork(shape))
 		if err := errors.Join(usual.Check(), hurried.Check(), unset.WithDefaults(shape, 1).Check()); err != nil {
@@ -101,7 +101,7 @@ func BenchmarkStep(b *testing.B) {
 		"margin":  {Model: "transe", Dim: 200, Norm: 1, Loss: Margin, Margin: 4, Batch: 1024},
 	} {
 		b.Run(name, func(b *testing.B) {
-			st := newStepper(s.WithDefaults(ShapeOf(g, 200), 0), newPool(b), g.Entities(), 200)
+			st := newStepper(s.WithDefaults(ShapeOf(g, 200, 0), 0), newPool(b), g.Entities(), 200)
 			st.initialise()
 			st.learn(g)
 			for step := 0; b.Loop(); step++ {

@@ -1,0 +1,76 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/lacuna/lacuna"
+)
+
+type textCommand struct {
+	Paths []string `arg:"" name:"corpus" help:"Files or folders; - is standard input."`
+	Facts []string `sep:"none" placeholder:"FILE" help:"Facts whose entities to look for in plain text; may be repeated."`
+	Names *string  `placeholder:"FILE" help:"Rows of an entity and a name that the text uses for it."`
+	Stats bool     `help:"Count what was read and linked instead."`
+	formatFlag
+	inputFlags
+}
+
+func (c *textCommand) Run(ctx context.Context, out *console) error {
+	facts, err := c.read(c.Facts...)
+	if err != nil {
+		return err
+	}
+	text, err := c.readText(ctx, c.Paths, facts, c.Names, out)
+	if err != nil {
+		return err
+	}
+	s := text.Stats()
+	if s.Mentions == 0 && len(c.Facts) == 0 && c.Names == nil {
+		return usage("plain text has no entities marked; say which to look for with --facts or --names")
+	}
+	if !c.Stats {
+		return writeRows(c.formatFlag, []string{"head", "phrase", "tail"}, text.Triples(),
+			func(t lacuna.Triple) []any { return []any{t.Head, t.Phrase, t.Tail} })
+	}
+	return c.writeRecord([]field{
+		{"files", s.Files}, {"documents", s.Documents}, {"sentences", s.Sentences}, {"paired_sentences", s.PairedSentences},
+		{"mentions", s.Mentions}, {"entities", s.Entities}, {"phrases", s.Phrases}, {"triples", s.Triples},
+	})
+}
+
+// readText gives nil if there are no paths. It says how much was linked, and what was left out.
+func (f *inputFlags) readText(ctx context.Context, paths []string, facts *lacuna.Facts, names *string, out *console) (text *lacuna.Text, err error) {
+	linking := lacuna.Linking{Facts: facts}
+	if names != nil {
+		if err = f.claimStdin(*names); err == nil {
+			linking.Names, err = lacuna.ReadNames(*names)
+		}
+	}
+	if err == nil {
+		err = f.claimStdin(paths...)
+	}
+	if err != nil || len(paths) == 0 {
+		return nil, err
+	}
+	if text, err = linking.ReadText(ctx, paths...); err != nil {
+		return nil, err
+	}
+	s := text.Stats()
+	out.note(fmt.Sprintf("linked %d mentions of %d entities; %d of %d sentences have two or more, which gives %d textual triples",
+		s.Mentions, s.Entities, s.PairedSentences, s.Sentences, s.Triples))
+	for _, left := range []struct {
+		what  string
+		count int
+	}{
+		{"files of other kinds, skipped", s.SkippedFiles},
+		{"mentions that fit several entities, left out", s.AmbiguousMentions},
+		{"sentences cut for their length", s.CutSentences},
+		{"pairs of mentions too far apart in their sentence, left out", s.DroppedPairs},
+	} {
+		if left.count > 0 {
+			out.note(fmt.Sprintf("%s: %d", left.what, left.count))
+		}
+	}
+	return text, nil
+}
