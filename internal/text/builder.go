@@ -1,11 +1,6 @@
 package text
 
-import (
-	"slices"
-	"unsafe"
-
-	"github.com/lacuna/lacuna/internal/graph"
-)
+import "slices"
 
 // These keep the triples of a sentence in proportion to its length.
 const (
@@ -25,9 +20,9 @@ type span struct {
 // builder makes a corpus from sentences whose mentions are known.
 type builder struct {
 	Corpus
-	places     map[graph.Fact]int32 // in Triples
-	line       int32                // as in Mention
-	lineBreaks int32                // since the last sentence
+	triples    tripleSet
+	line       int32 // as in Mention
+	lineBreaks int32 // since the last sentence
 }
 
 func (b *builder) startDocument() {
@@ -44,7 +39,7 @@ func (b *builder) addSentence(q quote, t *tokenised, mentions []span, overlong b
 	}
 	b.lineBreaks = 0
 	for _, m := range mentions {
-		b.Mentions = append(b.Mentions, Mention{m.entity, int32(b.Stats.Documents - 1), b.line, int32(b.Stats.Sentences)})
+		b.Mentions = append(roomy(b.Mentions), Mention{m.entity, int32(b.Stats.Documents - 1), b.line, int32(b.Stats.Sentences)})
 	}
 	b.Stats.Sentences++
 	b.Stats.Mentions += len(mentions)
@@ -65,34 +60,9 @@ func (b *builder) addSentence(q quote, t *tokenised, mentions []span, overlong b
 				break
 			}
 			if tail.entity != head.entity && tail.first >= head.end {
-				b.addTriple(head.entity, phrase, tail.entity)
+				b.triples.add(head.entity, phrase, tail.entity)
 			}
 		}
 	}
-	b.quoteNewTriples(q)
-}
-
-func (b *builder) addTriple(head int32, phrase []byte, tail int32) {
-	// Add copies what it keeps.
-	triple := graph.Fact{Head: head, Relation: b.Phrases.Add(unsafe.String(unsafe.SliceData(phrase), len(phrase))), Tail: tail}
-	if place, ok := b.places[triple]; ok {
-		b.Counts[place]++
-		return
-	}
-	if b.places == nil {
-		b.places = map[graph.Fact]int32{}
-	}
-	b.places[triple] = int32(len(b.Triples))
-	b.Triples, b.Counts = append(b.Triples, triple), append(b.Counts, 1)
-}
-
-// quoteNewTriples keeps a sentence if some triples have none yet.
-func (b *builder) quoteNewTriples(q quote) {
-	if len(b.Quotes.Sentences) == len(b.Triples) {
-		return
-	}
-	sentence := b.Quotes.add(q)
-	for len(b.Quotes.Sentences) < len(b.Triples) {
-		b.Quotes.Sentences = append(b.Quotes.Sentences, sentence)
-	}
+	b.triples.endSentence(&b.Corpus, q)
 }

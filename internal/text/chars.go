@@ -93,6 +93,16 @@ var charPages = func() (pages [512]func() *[256]char) {
 
 var latin1 = charPages[0]()
 
+// asciiForms has the forms of the letters and digits of ASCII, and 0 for any other byte.
+var asciiForms = func() (forms [256]byte) {
+	for b, c := range latin1[:utf8.RuneSelf] {
+		if c.class.inWord() {
+			forms[b] = byte(c.form)
+		}
+	}
+	return forms
+}()
+
 // firstChar describes the character that text starts with.
 func firstChar(text string) (c char, size int) {
 	r, size := utf8.DecodeRuneInString(text)

@@ -30,8 +30,8 @@ type Stats struct {
 	Bytes               int64 // of text, after decompression
 	Sentences           int
 	PairedSentences     int // those that mention two entities or more
-	CutSentences        int // those that were cut for their length
+	CutSentences        int // overlong ones, whose pieces each count as a sentence
 	Mentions            int
 	AmbiguousMentions   int // left out, as their name fits several entities
-	DroppedPairs        int // pairs of mentions that were too far apart
+	DroppedPairs        int // pairs of mentions that were too far apart, or not neighbours in a list
 }

@@ -74,8 +74,8 @@ func TestDocREDLabelsGiveTheGraph(t *testing.T) {
 	}
 }
 
-// stripped is an annotated corpus as Markdown: a section for each document, and its tokens joined by spaces.
-func stripped(t testing.TB, folder string) string {
+// stripped is an annotated corpus as text: each document's tokens joined by spaces, after a line such as a heading.
+func stripped(t testing.TB, folder, before string) string {
 	t.Helper()
 	src, problem := facts.NewSource(openData(t, folder, "corpus.jsonl.gz"))
 	if problem != nil {
@@ -88,7 +88,7 @@ func stripped(t testing.TB, folder string) string {
 			t.Fatal(err)
 		}
 		words := slices.DeleteFunc(d.Tokens[0], func(word string) bool { return word == startMarker || word == endMarker })
-		text.WriteString("#\n" + strings.Join(words, " ") + "\n")
+		text.WriteString(before + "\n" + strings.Join(words, " ") + "\n")
 	}
 	return text.String()
 }
@@ -109,15 +109,21 @@ func overlap[T comparable](got, want []T) (precision, recall float64) {
 
 func TestLinkingAgreesWithAnnotations(t *testing.T) {
 	for _, c := range []struct {
-		folder, graph     string
-		precision, recall float64
+		folder, graph, before string
+		precision, recall     float64
 	}{
-		{"redocred", "train.tsv.gz", 0.8, 0.85},
-		{"webnlg", "train.tsv", 0.88, 0.74},
+		{"redocred", "train.tsv.gz", "#", 0.88, 0.88},
+		{"redocred", "train.tsv.gz", "", 0.88, 0.88}, // all one document
+		{"webnlg", "train.tsv", "#", 0.88, 0.74},
 	} {
 		known := &readGraph(t, c.folder, c.graph).Entities
 		gold := readData(t, Options{}, c.folder, "corpus.jsonl.gz")
-		linked := mustRead(t, Options{Known: known}, "corpus.md", stripped(t, c.folder))
+		linked := mustRead(t, Options{Known: known}, "corpus.md", stripped(t, c.folder, c.before))
+		if c.before == "" {
+			for i, m := range linked.Mentions {
+				linked.Mentions[i].Document = m.Line / 2
+			}
+		}
 		type place struct {
 			entity   string
 			document int32

@@ -16,29 +16,9 @@ const maxNameTokens = 64
 type index struct {
 	known      *graph.Names
 	others     graph.Names // those that only aliases name
-	nodes      map[key]node
+	nodes      table
 	candidates []candidate // the first is unused, so that 0 is none
 	scratch    tokenised
-}
-
-// key is a hash of some tokens. At 64 bits it stands in for them, which spares each look-up a comparison.
-type key uint64
-
-const noTokens key = 14695981039346656037
-
-// with is FNV-1a, which can go on from the tokens so far.
-func (k key) with(form []byte) key {
-	const prime = 1099511628211
-	for _, b := range form {
-		k = (k ^ key(b)) * prime
-	}
-	return (k ^ ' ') * prime
-}
-
-// node is what some tokens are: a name, the start of longer ones, or both.
-type node struct {
-	candidate int32
-	continues bool
 }
 
 // candidate is an entity that a name may mean.
@@ -66,7 +46,7 @@ func capitalsOf(text string) (c capitals) {
 
 func newIndex(opt Options) *index {
 	names := opt.Known.Len() + len(opt.Aliases)
-	x := &index{known: opt.Known, nodes: make(map[key]node, 3*names/2), candidates: make([]candidate, 1, names+names/4+1)}
+	x := &index{known: opt.Known, nodes: newTable(3 * names), candidates: make([]candidate, 1, names+names/4+1)}
 	aliased := make([]bool, opt.Known.Len())
 	for _, a := range opt.Aliases {
 		entity, known := x.known.ID(a.Entity)
@@ -109,11 +89,19 @@ func (x *index) addForms(name string, entity int32) {
 		x.add(first, end-1, entity, true)
 	}
 	for i := first + 1; i < end-1; i++ {
-		if t.is(i, "(") && t.is(end-1, ")") && !t.joined(i) || t.is(i, ",") && !t.joined(i+1) && t.class(i-1) != digit {
+		if t.is(i, "(") && t.is(end-1, ")") && !t.joined(i) || t.startsQualifier(i, end) {
 			end = i
 			x.add(first, end, entity, true)
 		}
 	}
+}
+
+// startsQualifier tells the comma of "Austin, Texas" from that of a list, a date or "Life, Love and Death".
+func (t *tokenised) startsQualifier(comma, end int) bool {
+	return t.is(comma, ",") && !t.joined(comma+1) && t.class(comma-1) != digit &&
+		!slices.ContainsFunc(t.tokens[comma:end], func(later token) bool {
+			return later.class == digit || later.class == letter && t.class(0) == capital
+		})
 }
 
 // localName is the last segment of an IRI or of a name such as dbr:Paris.
@@ -137,17 +125,13 @@ func (x *index) add(first, end int, entity int32, partial bool) {
 	if end-first > maxNameTokens || !slices.ContainsFunc(t.tokens[first:end], func(t token) bool { return t.class != punctuation }) {
 		return
 	}
-	k := noTokens
-	for i := first; i < end-1; i++ {
-		k = k.with(t.form(i))
-		if n := x.nodes[k]; !n.continues {
-			x.nodes[k] = node{n.candidate, true}
-		}
+	n := x.nodes.add(t.key(first))
+	for i := first + 1; i < end; i++ {
+		n.continues = true
+		n = x.nodes.add(n.key.with(t.key(i)))
 	}
-	k = k.with(t.form(end - 1))
-	n := x.nodes[k]
-	x.nodes[k] = node{int32(len(x.candidates)), n.continues}
 	x.candidates = append(x.candidates, candidate{entity, n.candidate, capitalsOf(t.written(first, end)), partial})
+	n.candidate = int32(len(x.candidates) - 1)
 }
 
 // match is a name in a text.
@@ -156,18 +140,38 @@ type match struct {
 	candidate int32
 }
 
-// appendMatches appends the names that start at a token, the shortest first.
-func (x *index) appendMatches(matches []match, t *tokenised, first int) []match {
-	k := noTokens
-	for i := first; i < len(t.tokens); i++ {
-		k = k.with(t.form(i))
-		n := x.nodes[k]
-		if n.candidate != 0 {
-			matches = append(matches, match{i + 1, n.candidate})
-		}
-		if !n.continues {
-			break
+// finder looks names up in a text. With many names the cost is waiting for memory, so it takes the first steps for
+// all tokens at once.
+type finder struct {
+	keys  []key  // for each token
+	nodes []node // the same
+	pairs []key
+}
+
+func (f *finder) prepare(x *index, t *tokenised) {
+	f.keys, f.nodes, f.pairs = f.keys[:0], f.nodes[:0], f.pairs[:0]
+	for i := range t.tokens {
+		f.keys = append(f.keys, t.key(i))
+	}
+	x.nodes.warm(f.keys)
+	for i, k := range f.keys {
+		n := *x.nodes.slot(k)
+		if f.nodes = append(f.nodes, n); n.continues && i+1 < len(f.keys) {
+			f.pairs = append(f.pairs, k.with(f.keys[i+1]))
 		}
 	}
-	return matches
+	x.nodes.warm(f.pairs)
+}
+
+// appendMatches appends the names that start at a token, the shortest first.
+func (f *finder) appendMatches(matches []match, x *index, first int) []match {
+	for n, end := &f.nodes[first], first+1; ; end++ {
+		if n.candidate != 0 {
+			matches = append(matches, match{end, n.candidate})
+		}
+		if !n.continues || end == len(f.keys) {
+			return matches
+		}
+		n = x.nodes.slot(n.key.with(f.keys[end]))
+	}
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // maxDocumentBytes bounds memory, as a JSON document is held whole.
-const maxDocumentBytes = 32 << 20
+const maxDocumentBytes = 16 << 20
 
 // document has the fields of every layout.
 type document struct {
@@ -89,7 +89,7 @@ type jsonInput struct {
 
 func (in *jsonInput) Read(p []byte) (int, error) {
 	if len(in.kept) > maxDocumentBytes {
-		return 0, &facts.Error{Line: in.firstLine(), Problem: "the document is longer than 32 MiB", Advice: "split it into several"}
+		return 0, &facts.Error{Line: in.firstLine(), Problem: "the document is longer than 16 MiB", Advice: "split it into several"}
 	}
 	text, err := in.src.Peek()
 	if err != nil {

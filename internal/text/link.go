@@ -23,7 +23,8 @@ type linker struct {
 	seen       []sighting // for each entity
 	mentions   int32      // so far
 	before     int32      // those of earlier documents
-	shortForms map[key]int32
+	shortForms map[key]bearers
+	finder     finder
 	matches    []match
 }
 
@@ -38,9 +39,15 @@ func newLinker(x *index, corpus *Corpus) *linker {
 
 func (l *linker) startDocument() { l.before, l.shortForms = l.mentions, nil }
 
+// prepare comes before the links in a text.
+func (l *linker) prepare(t *tokenised) { l.finder.prepare(l.index, t) }
+
 // link looks for a mention at token first, in the sentence whose first word is opening. It gives the corpus's id for
 // the entity or nobody, and the token to go on from.
 func (l *linker) link(t *tokenised, opening, first int) (id int32, end int) {
+	if l.finder.nodes[first].key == 0 && t.class(first) != capital {
+		return nobody, first + 1
+	}
 	entity, end := l.longestName(t, opening, first)
 	if t.class(first) == capital {
 		if short, shortEnd := l.shortForm(t, first); short != nobody && (shortEnd > end || entity < 0 && shortEnd == end) {
@@ -64,7 +71,7 @@ func (l *linker) link(t *tokenised, opening, first int) (id int32, end int) {
 }
 
 func (l *linker) longestName(t *tokenised, opening, first int) (entity int32, end int) {
-	l.matches = l.appendMatches(l.matches[:0], t, first)
+	l.matches = l.finder.appendMatches(l.matches[:0], l.index, first)
 	for _, m := range slices.Backward(l.matches) {
 		if t.splitsWord(first) || t.splitsWord(m.end) || t.isLoneCharacter(first, m.end) {
 			continue
@@ -78,7 +85,11 @@ func (l *linker) longestName(t *tokenised, opening, first int) (entity int32, en
 
 // named finds the entity that all of a text names, whatever the document has mentioned.
 func (l *linker) named(t *tokenised) int32 {
-	l.matches = l.appendMatches(l.matches[:0], t, 0)
+	if len(t.tokens) == 0 {
+		return nobody
+	}
+	l.prepare(t)
+	l.matches = l.finder.appendMatches(l.matches[:0], l.index, 0)
 	if last := len(l.matches) - 1; last >= 0 && l.matches[last].end == len(t.tokens) {
 		return l.choose(l.matches[last].candidate, usage{capitals: capitalsOf(t.text)}, l.mentions)
 	}
@@ -116,18 +127,32 @@ func (l *linker) choose(first int32, u usage, since int32) int32 {
 type usage struct {
 	capitals capitals
 	grammar  bool // only function words, such as "it" or "the who"
+	everyday bool // one common word, such as "state"
 	opens    bool // at the start of a sentence, where a capital says nothing
-	plain    bool // one short word in lower case, in a sentence that uses capitals
+	short    bool // one short word
+	small    bool // in lower case, in a sentence that uses capitals
+	within   bool // next to a word with a capital, so perhaps part of another name
 }
 
 func usageOf(t *tokenised, opening, first, end int) usage {
-	u := usage{capitals: capitalsOf(t.written(first, end)), grammar: true, opens: first == opening}
-	for i := first; i < end && u.grammar; i++ {
-		u.grammar = t.has(i, functionWord)
+	u := usage{capitals: capitalsOf(t.written(first, end)), opens: first == opening || t.is(first, "i")}
+	u.small = u.capitals == 0 && t.class(opening) == capital
+	word, traits := first, t.traits(first)
+	for traits&functionWord != 0 && word < end-1 {
+		word++
+		traits = t.traits(word)
 	}
-	u.plain = u.capitals == 0 && end == first+1 && len(t.form(first)) <= 4 && t.class(opening) == capital
-	u.opens = u.opens || t.is(first, "i")
+	u.grammar = traits&functionWord != 0
+	u.short = end == first+1 && len(t.form(first)) <= 4
+	if u.everyday = word == end-1 && traits&(everyday|title) != 0; u.everyday {
+		u.within = u.capitals != 0 && (t.class(end) == capital && !t.startsLine(end) || t.followsName(first))
+	}
 	return u
+}
+
+// followsName reports whether the word before token i looks like the first part of a name.
+func (t *tokenised) followsName(i int) bool {
+	return t.class(i-1) == capital && !t.startsLine(i) && !t.has(i-1, functionWord|title)
 }
 
 // fits ignores case, except where that would plainly mislink.
@@ -137,7 +162,9 @@ func (u usage) fits(name capitals) bool {
 		return u.capitals > 1 && u.capitals == name
 	case u.grammar:
 		return u.capitals != 0 && (u.capitals == name || u.capitals > 1 && u.capitals|1 == name|1) // "the Who"
-	case u.plain:
+	case u.everyday && name != 0:
+		return !u.small && !u.within
+	case u.short && u.small:
 		return bits.OnesCount32(uint32(name)) < 2 // "aids" is not AIDS
 	}
 	return true

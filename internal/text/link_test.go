@@ -18,6 +18,7 @@ func TestLinking(t *testing.T) {
 		{"Café O'Neil Washington_,_D.C. NHK", "Cafe\u0301, O’Neil, Washington, D.C. and ＮＨＫ", "Café O'Neil Washington_,_D.C. NHK"},
 		{"US It May in The_Who", "It may tell us who in the US read It in May, or heard the Who.", "US It May The_Who"},
 		{"AIDS PARIS Tomato", "A tomato aids Paris.", "Tomato PARIS"},
+		{"State Life,_Love_and_Art Life", "The state of Penn State, the State, and life.", "State"},
 		{"NASA Paris", "nasa is not in paris", "NASA Paris"},
 		{"Turkey turkey", "A turkey in Turkey.", "turkey Turkey"},
 		{"3 14 Don", "Don't take 3.14 for 3, Don.", "3 Don"},
@@ -31,6 +32,12 @@ func TestLinking(t *testing.T) {
 	} {
 		wantSame(t, c.text, mentioned(mustRead(t, knowing(strings.Fields(c.names)...), "a.md", c.text)), strings.Fields(c.want))
 	}
+}
+
+func TestShortFormsFade(t *testing.T) {
+	text := "Marie Curie won. " + strings.Repeat("Oslo. ", shortFormReach) + "Curie left. Pierre Curie came. Curie stayed."
+	got := mentioned(mustRead(t, knowing("Marie_Curie", "Pierre_Curie", "Oslo"), "a.txt", text))
+	wantSame(t, "the last mentions", got[1+shortFormReach:], []string{"Pierre_Curie", "Pierre_Curie"})
 }
 
 func TestAliases(t *testing.T) {

@@ -108,6 +108,7 @@ func (p *prose) addSentences(before int) {
 	blankAddresses(p.plain)
 	t, written := &p.paragraph, string(p.written)
 	t.split(string(p.plain))
+	p.linker.prepare(t.tokenised)
 	done, first := 0, 0
 	for first < len(t.tokens) && int(t.tokens[first].start) < before {
 		if !p.inDocument {
@@ -158,7 +159,7 @@ func (p *prose) readSentence(first int) (end int, cut bool) {
 		if t.class(s.opening) == punctuation {
 			s.opening = i
 		}
-		if t.is(i, `"`) {
+		if t.class(i) == punctuation && t.is(i, `"`) {
 			s.quoted = !s.quoted
 		}
 		entity, next := p.linker.link(t.tokenised, s.opening, i)

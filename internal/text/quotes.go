@@ -45,19 +45,24 @@ type quote struct {
 	line              int
 }
 
-// add keeps a sentence and returns its number.
-func (q *Quotes) add(s quote) int32 {
+// cover gives a sentence to those of so many triples that have none yet. It keeps the sentence only if there are some.
+func (q *Quotes) cover(triples int, s quote) {
+	if len(q.Sentences) == triples {
+		return
+	}
+	for len(q.Sentences) < triples {
+		q.Sentences = append(q.Sentences, int32(len(q.Ends)))
+	}
 	if !q.endsWithOrigin(s) {
 		for _, part := range [2]string{s.file, s.title} {
 			q.OriginText = append(q.OriginText, part...)
 			q.OriginEnds = append(q.OriginEnds, int64(len(q.OriginText)))
 		}
 	}
-	q.Text = append(q.Text, s.text...)
+	q.Text = append(roomy(q.Text), s.text...)
 	q.Ends = append(q.Ends, int64(len(q.Text)))
 	q.Lines = append(q.Lines, int32(s.line))
 	q.Origins = append(q.Origins, int32(len(q.OriginEnds)/2-1))
-	return int32(len(q.Ends) - 1)
 }
 
 func (q *Quotes) endsWithOrigin(s quote) bool {

@@ -157,7 +157,10 @@ func (r *Reader) readAnyFormat(in io.Reader, name string) *facts.Error {
 		return err
 	}
 	r.builder.Stats.Files++
-	defer func() { r.builder.Stats.Bytes += src.Offset() }()
+	defer func() {
+		r.builder.Stats.Bytes += src.Offset()
+		r.builder.triples.finish(r.Corpus())
+	}()
 	if strings.TrimSpace(start) == "" && len(start) < maxLinePiece {
 		return nil
 	}

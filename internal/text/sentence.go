@@ -22,7 +22,7 @@ func (p *paragraph) split(text string) {
 	p.lineStarts, p.punctuated = p.lineStarts[:0], false
 	stopped := 0
 	for i := range p.tokens {
-		p.punctuated = p.punctuated || p.isStop(i) && !p.splitsWord(i)
+		p.punctuated = p.punctuated || p.class(i) == punctuation && p.isStop(i) && !p.splitsWord(i)
 		if p.startsLine(i) {
 			p.lineStarts = append(p.lineStarts, i)
 			if p.isStop(i - 1) {
@@ -31,19 +31,6 @@ func (p *paragraph) split(text string) {
 		}
 	}
 	p.sentencePerLine = stopped >= 3 && 3*stopped >= 2*len(p.lineStarts)
-}
-
-// startsLine reports whether a line break comes between token i and the one before.
-func (t *tokenised) startsLine(i int) bool {
-	if i <= 0 || i >= len(t.tokens) {
-		return false
-	}
-	for at := t.tokens[i-1].end; at < t.tokens[i].start; at++ {
-		if t.text[at] == '\n' || t.text[at] == '\r' {
-			return true
-		}
-	}
-	return false
 }
 
 // mark is the punctuation mark that token i is, or 0.
@@ -63,7 +50,13 @@ func (t *tokenised) isMark(i int, marks string) bool {
 }
 
 func (t *tokenised) isStop(i int) bool {
-	return t.isMark(i, ".!?…。।؟۔።") && t.text[t.tokens[i].start] != '@'
+	if t.class(i) == punctuation {
+		switch t.mark(i) {
+		case '.', '!', '?', '…', '。', '।', '؟', '۔', '።':
+			return t.text[t.tokens[i].start] != '@'
+		}
+	}
+	return false
 }
 
 // sentence is one that is being read.
@@ -76,7 +69,7 @@ type sentence struct {
 // A stop that is part of a name, as in "Yahoo!", is treated like that of an abbreviation.
 func (p *paragraph) endAfter(s sentence, i int, inName bool) int {
 	next := i + 1
-	if p.isStop(i) {
+	if p.class(i) == punctuation && p.isStop(i) {
 		for p.closes(next, s.quoted) {
 			s.quoted = s.quoted && !p.is(next, `"`)
 			next++

@@ -3,19 +3,21 @@ package text
 import (
 	"io"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/lacuna/lacuna/internal/facts"
 )
 
-// millionNames adds made-up names to those of Re-DocRED. They use its words, so that text often starts one.
+// millionNames adds made-up names to those of Re-DocRED. They use its capitalised words, so that text often starts one.
 func millionNames(b *testing.B) Options {
 	known := &readGraph(b, "redocred", "train.tsv.gz").Entities
 	var words []string
 	for id := range int32(known.Len()) {
 		words = append(words, strings.Split(known.Name(id), "_")...)
 	}
+	words = slices.DeleteFunc(words, func(word string) bool { return len(word) < 2 || capitalsOf(word) != 1 })
 	random := rand.New(rand.NewPCG(1, 2))
 	for known.Len() < 1_000_000 {
 		name := words[random.IntN(len(words))]
@@ -46,11 +48,12 @@ func benchmarkRead(b *testing.B, opt Options, name, text string) {
 		if err := r.Read(b.Context(), strings.NewReader(text), name); err != nil {
 			b.Fatal(err)
 		}
+		b.ReportMetric(float64(len(r.Corpus().Triples)), "triples")
 	}
 }
 
 func BenchmarkProse(b *testing.B) {
-	benchmarkRead(b, millionNames(b), "a.md", stripped(b, "redocred"))
+	benchmarkRead(b, millionNames(b), "a.md", stripped(b, "redocred", "#"))
 }
 
 func BenchmarkJSON(b *testing.B) {

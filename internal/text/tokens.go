@@ -23,6 +23,7 @@ type token struct {
 	start, end int32 // in the text
 	formEnd    int32 // just past the space that follows its form
 	class      class
+	startsLine bool // a line break comes between it and the token before
 }
 
 // tokenised is a text and its tokens. Their normal forms lie end to end, so any run of them is a phrase without a copy.
@@ -30,6 +31,7 @@ type tokenised struct {
 	text   string
 	tokens []token
 	forms  []byte
+	broken bool // there has been a line break since the last token
 }
 
 func (t *tokenised) formStart(i int) int32 {
@@ -64,9 +66,13 @@ func (t *tokenised) joined(i int) bool {
 	return 0 < i && i < len(t.tokens) && t.tokens[i-1].end == t.tokens[i].start
 }
 
+func (t *tokenised) startsLine(i int) bool {
+	return 0 <= i && i < len(t.tokens) && t.tokens[i].startsLine
+}
+
 // split replaces the tokens by those of text.
 func (t *tokenised) split(text string) {
-	t.text, t.tokens, t.forms = text, t.tokens[:0], t.forms[:0]
+	*t = tokenised{text: text, tokens: t.tokens[:0], forms: t.forms[:0]}
 	for at := 0; at < len(text); {
 		c, size := latin1[text[at]], 1
 		if text[at] >= utf8.RuneSelf {
@@ -74,6 +80,7 @@ func (t *tokenised) split(text string) {
 		}
 		switch c.class {
 		case space, invisible:
+			t.broken = len(t.tokens) > 0 && (t.broken || c.form == '\n' || c.form == '\r')
 			at += size
 		case punctuation:
 			if mark, length := spelledMark(text[at:]); length > 0 {
@@ -85,7 +92,7 @@ func (t *tokenised) split(text string) {
 		default:
 			end := t.appendWord(at, c.class)
 			t.endToken(at, end, c.class)
-			if at > 0 && len(t.tokens) > 1 && t.tokens[len(t.tokens)-2].class == punctuation {
+			if t.class(len(t.tokens)-2) == punctuation {
 				t.joinClitic()
 			}
 			at = end
@@ -95,22 +102,18 @@ func (t *tokenised) split(text string) {
 
 func (t *tokenised) endToken(start, end int, c class) {
 	t.forms = append(t.forms, ' ')
-	t.tokens = append(t.tokens, token{int32(start), int32(end), int32(len(t.forms)), c})
+	t.tokens = append(t.tokens, token{int32(start), int32(end), int32(len(t.forms)), c, t.broken})
+	t.broken = false
 }
 
 // appendWord appends the form of the word at start, and says where the word ends.
 func (t *tokenised) appendWord(start int, first class) (end int) {
 	text, forms, at, composed := t.text, t.forms, start, true
-	for at < len(text) {
-		c, size := latin1[text[at]], 1
-		if text[at] >= utf8.RuneSelf {
-			c, size = firstChar(text[at:])
-		} else if c.class >= letter && first < unspaced { // most of most texts
-			forms = append(forms, byte(c.form))
-			at++
-			end = at
-			continue
-		}
+	for ; at < len(text) && asciiForms[text[at]] != 0; at++ { // most of most texts
+		forms = append(forms, asciiForms[text[at]])
+	}
+	for end = at; at < len(text) && text[at] != ' '; {
+		c, size := firstChar(text[at:])
 		if c.class == invisible {
 			at += size
 			continue
@@ -184,5 +187,5 @@ func (t *tokenised) joinClitic() {
 }
 
 func (t *tokenised) truncate(count int) {
-	t.forms, t.tokens = t.forms[:t.formStart(count)], t.tokens[:count]
+	t.forms, t.tokens, t.broken = t.forms[:t.formStart(count)], t.tokens[:count], t.tokens[count].startsLine
 }

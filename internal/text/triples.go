@@ -22,8 +22,8 @@ func (r *Reader) readTriples(src *facts.Source, name string) *facts.Error {
 		b.Stats.PairedSentences++
 		head, phrase, tail := list.Entities.Name(f.Head), list.Relations.Name(f.Relation), list.Entities.Name(f.Tail)
 		t.split(phrase)
-		b.addTriple(b.Entities.Add(head), t.phrase(0, len(t.tokens)), b.Entities.Add(tail))
-		b.quoteNewTriples(quote{text: strings.TrimSpace(head+" "+phrase) + " " + tail, file: name, line: int(lines[i])})
+		b.triples.add(b.Entities.Add(head), t.phrase(0, len(t.tokens)), b.Entities.Add(tail))
+		b.triples.endSentence(&b.Corpus, quote{text: strings.TrimSpace(head+" "+phrase) + " " + tail, file: name, line: int(lines[i])})
 	}
 	return nil
 }
