@@ -118,7 +118,7 @@ func (t *tokenised) appendWord(start int, first class) (end int) {
 			at += size
 			continue
 		}
-		if at > start && c.class != accent && !(first.inWord() && c.class.inWord()) {
+		if at > start && c.class != accent && (!first.inWord() || !c.class.inWord()) {
 			break
 		}
 		if 'ﬀ' <= c.form && c.form <= 'ﬆ' { // the ligatures of text taken from PDFs
