@@ -42,7 +42,7 @@ type Options struct {
 	Walks      float64
 	PathWeight float64
 
-	Output string // where to save the model; a checkpoint is kept beside it until then
+	Output string // where to save the model, or for [Tune] the config; unfinished work is kept beside it
 	Resume bool   // go on from that checkpoint
 
 	Loss           string // "softmax", "logistic" or "margin"
@@ -72,7 +72,7 @@ type Observer struct {
 
 // Progress is how far one stage of a call has come.
 type Progress struct {
-	Stage       string  // "encoding", in phrases; "training", in epochs; or "searching", in queries
+	Stage       string  // "encoding", in phrases; "training", in epochs; "tuning", in trials; or "searching", in queries
 	Done, Total float64 // Total is a plan and may change
 	MRR         float64 // the best on held-out facts so far; 0 if there is none
 }
@@ -116,6 +116,10 @@ func (o Options) settings() Settings {
 	return s
 }
 
+func (o Options) steersText() bool {
+	return o.Encoder != "" || o.EncoderRate != 0 || o.TextWeight != nil || o.Nearby != nil
+}
+
 // Check finds a wrong option without any facts, as [Train] does before it starts.
 func (o Options) Check() error {
 	anyGraph := train.Shape{Entities: 2, Relations: 1, Facts: 2, Queries: 4}
@@ -130,7 +134,7 @@ func (o Options) Check() error {
 		return &OptionError{err.Error()}
 	}
 	switch {
-	case o.Text == nil && (o.Encoder != "" || o.EncoderRate != 0 || o.TextWeight != nil || o.Nearby != nil):
+	case o.Text == nil && o.steersText():
 		return optionErrorf("--encoder, --encoder-rate, --text-weight and --nearby say how to use a corpus; give it with --text")
 	case s.Encoder != encode.BiLSTM && (o.EncoderDim != 0 || o.EncoderLayers != 0):
 		return optionErrorf("--encoder-dim and --encoder-layers go with --text and --encoder bilstm")

@@ -94,13 +94,9 @@ func (r *run) prepare(ctx context.Context, start time.Time, data train.Data) err
 		defer func() { _ = file.Close() }()
 		r.plan = saved.Plan
 	}
-	if r.Text != nil {
-		if err := r.readPhrases(ctx, &data); err != nil {
-			return err
-		}
+	if err := r.newTrainer(ctx, data); err != nil {
+		return err
 	}
-	data.Check = graph.New(r.learn.Entities(), graph.Shuffled(r.heldOut.Facts(), r.Seed)[:r.plan.CheckFacts])
-	r.trainer = train.New(r.plan.Settings, data, r.pool)
 	r.trainer.Deadline, r.trainer.Observe = clock.deadline(r.plan, r.learn), r.observe
 	r.trainer.Checking, r.nextCheckpoint = clock.checkingTime(r.plan, r.learn), time.Now().Add(checkpointGap)
 	if file == nil {
@@ -109,6 +105,18 @@ func (r *run) prepare(ctx context.Context, start time.Time, data train.Data) err
 	r.notef("resuming in epoch %d", saved.State.Epoch+1)
 	r.resumedAt = saved.State
 	return r.trainer.Restore(saved.State, file)
+}
+
+// newTrainer follows the plan from its beginning.
+func (r *run) newTrainer(ctx context.Context, data train.Data) error {
+	if r.Text != nil {
+		if err := r.readPhrases(ctx, &data); err != nil {
+			return err
+		}
+	}
+	data.Check = graph.New(r.learn.Entities(), graph.Shuffled(r.heldOut.Facts(), r.Seed)[:r.plan.CheckFacts])
+	r.trainer = train.New(r.plan.Settings, data, r.pool)
+	return nil
 }
 
 func (r *run) observe(p train.Progress) error {

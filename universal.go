@@ -67,6 +67,10 @@ func (r *run) readPhrases(ctx context.Context, data *train.Data) (err error) {
 		data.Prior = c.prior
 	}
 
+	if r.text.Encoder != nil { // from an earlier trial of a search
+		r.text.Encoder = encode.Reshaped(r.text.Encoder, s.EncoderShape())
+		return nil
+	}
 	if !encode.IsPretrained(s.Encoder) {
 		c.pieces = encode.Vocabulary(s.Encoder, phrases, triples)
 		r.text.Encoder = encode.New(s.EncoderShape(), c.pieces)

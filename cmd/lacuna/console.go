@@ -68,6 +68,8 @@ func (c *console) progress(p lacuna.Progress, budgetLeft time.Duration) {
 	switch p.Stage {
 	case "training":
 		status = fmt.Sprintf("epoch %.1f", p.Done)
+	case "tuning":
+		status = fmt.Sprintf("%.1f trials", p.Done)
 	case "encoding":
 		status = fmt.Sprintf("%.0f phrases", p.Done)
 	}

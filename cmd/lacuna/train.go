@@ -15,6 +15,7 @@ import (
 type trainFlags struct {
 	Model   string   `group:"Training" placeholder:"NAME" help:"auto, complex, distmult, rotate, transe or universal-schema."`
 	Preset  string   `group:"Training" placeholder:"NAME" help:"The model of a paper: transe, transe-comp, ug-transe, ug-transe-comp or logic-mf."`
+	Config  *string  `group:"Training" placeholder:"FILE" help:"Settings in a JSON file, such as tune writes. They beat a preset, and other options beat them."`
 	Valid   *string  `group:"Training" xor:"valid" placeholder:"FILE" help:"Facts to measure on, never learned and never proposed. By default some facts are held out, and learned last."`
 	NoValid bool     `group:"Training" xor:"valid" help:"Hold nothing out: run every epoch, and leave the probabilities unfitted."`
 	Missing *float64 `group:"Training" placeholder:"SHARE" help:"The share of all true facts that the graph is taken to lack (0.1)."`
@@ -95,7 +96,7 @@ func (f trainFlags) options() (opt lacuna.Options, err error) {
 	return opt, err
 }
 
-// learning is what train and complete share.
+// learning is what train, tune and complete share.
 type learning struct {
 	budgetFlag
 	threadsFlag
@@ -114,13 +115,10 @@ func (l *learning) prepare(ctx context.Context, paths []string, output string, o
 	if len(l.Text) > 0 {
 		opt.Text = &lacuna.Text{}
 	}
-	inputs := slices.Concat(paths, l.Text)
-	for _, path := range []*string{l.Valid, l.Rules, l.Negatives, l.Names} {
-		if path != nil {
-			inputs = append(inputs, *path)
-		}
+	if err == nil && l.Config != nil {
+		opt, err = l.overConfig(opt)
 	}
-	if err = cmp.Or(err, opt.Check(), refuseToReplace(output, inputs...)); err == nil {
+	if err = cmp.Or(err, opt.Check(), refuseToReplace(output, l.inputs(paths)...)); err == nil {
 		err = l.readOthers(&opt)
 	}
 	if err != nil {
@@ -132,6 +130,28 @@ func (l *learning) prepare(ctx context.Context, paths []string, output string, o
 	}
 	opt.Budget = l.left()
 	return facts, opt, err
+}
+
+// inputs are the files of facts and all others that the options name.
+func (l *learning) inputs(facts []string) []string {
+	inputs := slices.Concat(facts, l.Text)
+	for _, path := range []*string{l.Valid, l.Rules, l.Negatives, l.Names, l.Config} {
+		if path != nil {
+			inputs = append(inputs, *path)
+		}
+	}
+	return inputs
+}
+
+func (l *learning) overConfig(opt lacuna.Options) (lacuna.Options, error) {
+	if err := l.claimStdin(*l.Config); err != nil {
+		return opt, err
+	}
+	config, err := lacuna.ReadConfig(*l.Config)
+	if err != nil {
+		return opt, err
+	}
+	return opt.Over(config)
 }
 
 func (l *learning) readOthers(opt *lacuna.Options) (err error) {

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"html"
 	"io"
+	"math"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -18,6 +20,7 @@ type Chart struct {
 	Title, XLabel, YLabel string
 	X                     []float64
 	Lines                 []Line
+	Fitted                bool // X is counts, and Y spans only what the lines need
 }
 
 // Line has one Y for each X of its chart.
@@ -38,9 +41,12 @@ const (
 	top, bottom = 40, 340
 )
 
+// ticks is the cells of the grid, each way.
+const ticks = 5
+
 // PrecisionRecall is a chart for lines of precision at recalls of 0, 0.1 and so on to 1.
 func PrecisionRecall(title string, lines []Line) Chart {
-	return Chart{title, "Recall", "Interpolated precision", []float64{0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1}, lines}
+	return Chart{title, "Recall", "Interpolated precision", []float64{0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1}, lines, false}
 }
 
 // Save writes the chart. If that fails, a file already at path is untouched.
@@ -51,14 +57,31 @@ func (c Chart) Save(path string) error {
 	})
 }
 
+// limits are the ends of the axes. Fitted ones put every tick on a round number.
+func (c Chart) limits() (lastX, lowY, highY float64) {
+	if lastX = c.X[len(c.X)-1]; !c.Fitted {
+		return lastX, 0, 1
+	}
+	lastX, lowY = ticks*math.Ceil(lastX/ticks), 1
+	for _, line := range c.Lines {
+		lowY, highY = min(lowY, slices.Min(line.Y)), max(highY, slices.Max(line.Y))
+	}
+	for _, step := range []float64{0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1} {
+		if from := min(step*math.Floor(lowY/step), 1-ticks*step); from+ticks*step >= highY {
+			return lastX, from, from + ticks*step
+		}
+	}
+	return lastX, 0, 1
+}
+
 func (c Chart) svg() string {
 	var out strings.Builder
 	add := func(format string, args ...any) { fmt.Fprintf(&out, format+"\n", args...) }
-	lastX := c.X[len(c.X)-1]
+	lastX, lowY, highY := c.limits()
 	across := func(x float64) float64 { return left + x/lastX*(right-left) }
-	down := func(y float64) float64 { return bottom - y*(bottom-top) }
+	down := func(y float64) float64 { return bottom - (y-lowY)/(highY-lowY)*(bottom-top) }
 
-	const legend, letterWidth, ticks = right + 50, 8, 5
+	const legend, letterWidth = right + 50, 8
 	width := legend
 	for _, line := range c.Lines {
 		width = max(width, legend+letterWidth*(len(line.Name)+1))
@@ -70,10 +93,11 @@ func (c Chart) svg() string {
 	add(`<text transform="translate(%d %d) rotate(-90)" text-anchor="middle">%s</text>`, left-40, (top+bottom)/2, escape(c.YLabel))
 	for tick := range ticks + 1 {
 		share := float64(tick) / ticks
-		x, y := across(share*lastX), down(share)
+		level := lowY + share*(highY-lowY)
+		x, y := across(share*lastX), down(level)
 		add(`<path d="M%.1f %dV%dM%d %.1fH%d" stroke="#dddddd"/>`, x, top, bottom, left, y, right)
-		add(`<text x="%.1f" y="%d" text-anchor="middle">%.3g</text>`, x, bottom+18, share*lastX)
-		add(`<text x="%d" y="%.1f" text-anchor="end">%.3g</text>`, left-8, y+4, share)
+		add(`<text x="%.1f" y="%d" text-anchor="middle">%.6g</text>`, x, bottom+18, share*lastX)
+		add(`<text x="%d" y="%.1f" text-anchor="end">%.3g</text>`, left-8, y+4, level)
 	}
 	for i, line := range c.Lines {
 		points := make([]string, len(c.X))

@@ -24,3 +24,12 @@ func TestNamesStayText(t *testing.T) {
 		t.Errorf("the line is %q, not from corner to corner, %q", svg.Line.Points, want)
 	}
 }
+
+func TestFittedAxesHoldTheLines(t *testing.T) {
+	for _, y := range [][]float64{{0.576, 0.578}, {0, 0}, {1, 1}, {0.31, 0.52}, {0.05, 0.9}} {
+		lastX, low, high := Chart{X: []float64{1, 12}, Lines: []Line{{"", y}}, Fitted: true}.limits()
+		if lastX != 15 || low < 0 || low > y[0]+1e-9 || high < y[1] || high > 1 || high-low > 3*(y[1]-y[0])+0.006 {
+			t.Errorf("%v gets %v to %v, over %v", y, low, high, lastX)
+		}
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/lacuna/lacuna/internal/embed"
+	"github.com/lacuna/lacuna/internal/kernel"
 	"github.com/lacuna/lacuna/internal/text/encode"
 )
 
@@ -64,6 +65,11 @@ func (s Settings) Form() embed.Form {
 
 // Paired reports universal schema.
 func (s Settings) Paired() bool { return s.Model == embed.UniversalSchema }
+
+// UsesMargin reports that Margin bears on the loss.
+func (s Settings) UsesMargin() bool {
+	return s.Loss == Margin || s.Loss == Logistic && s.Form().Metric != kernel.Dot
+}
 
 // Floats is the length of a vector.
 func (s Settings) Floats() int { return s.Form().Floats(s.Dim) }

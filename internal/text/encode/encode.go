@@ -48,7 +48,10 @@ type Shape struct {
 
 // New makes one of the encoders that learn from nothing, over the result of [Vocabulary].
 func New(shape Shape, vocabulary *graph.Names) Encoder {
-	pieces := pieces{cutter: cutters[shape.Name], vocabulary: vocabulary}
+	return over(shape, pieces{cutter: cutters[shape.Name], vocabulary: vocabulary})
+}
+
+func over(shape Shape, pieces pieces) Encoder {
 	if shape.Name != BiLSTM {
 		return &bag{pieces: pieces, floats: shape.Floats}
 	}
