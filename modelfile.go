@@ -84,7 +84,7 @@ func readContents(path string, file *store.File, h header) (*contents, error) {
 		for i, table := range e.Encoder {
 			e.Encoder[i] = kernel.MatrixOf(table.Data, h.Encoder.Widths[i])
 		}
-		if info.Settings.Nearby > 0 {
+		if c.corpus != nil {
 			e.Prior, c.corpus.prior.Strangers = c.corpus.prior, info.TextEntities
 		}
 		if e.Candidates() != c.entities.Len() || e.Candidates() != c.known.Entities() || e.Links.Rows != 2*c.relations.Len() {

@@ -11,9 +11,9 @@ import (
 var presets = map[string]Options{
 	// Takahashi, Inoue, Yanaka and Inui: TransE under the margin loss, with phrases as its only use of text.
 	"transe":         {Model: "transe", Loss: "margin", Encoder: "token", Paths: 1, Nearby: new(0.0)},
-	"transe-comp":    {Model: "transe", Loss: "margin", Encoder: "token", Paths: 3, Nearby: new(0.0)},
+	"transe-comp":    {Model: "transe", Loss: "margin", Encoder: "token", Paths: 5, Nearby: new(0.0)},
 	"ug-transe":      {Model: "transe", Loss: "margin", Encoder: "bilstm", Paths: 1, Nearby: new(0.0)},
-	"ug-transe-comp": {Model: "transe", Loss: "margin", Encoder: "bilstm", Paths: 3, Nearby: new(0.0)},
+	"ug-transe-comp": {Model: "transe", Loss: "margin", Encoder: "bilstm", Paths: 5, Nearby: new(0.0)},
 
 	// Rocktäschel, Singh and Riedel: rules, if any, are learned jointly.
 	"logic-mf": {Model: "universal-schema"},
@@ -24,6 +24,9 @@ func (o Options) withPreset() Options {
 	p := presets[o.Preset]
 	o.Model, o.Loss, o.Encoder = cmp.Or(o.Model, p.Model), cmp.Or(o.Loss, p.Loss), cmp.Or(o.Encoder, p.Encoder)
 	o.Paths, o.Nearby = cmp.Or(o.Paths, p.Paths), cmp.Or(o.Nearby, p.Nearby)
+	if p.Loss == "margin" && o.Loss == p.Loss { // Adagrad's first steps are so long that they meet the margin by chance
+		o.Optimizer = cmp.Or(o.Optimizer, "adam")
+	}
 	return o
 }
 

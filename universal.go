@@ -62,10 +62,8 @@ func (r *run) readPhrases(ctx context.Context, data *train.Data) (err error) {
 	for _, phrase := range common.Best() {
 		c.common = append(c.common, phrase.Item)
 	}
-	if s.Nearby > 0 {
-		c.prior.Count(r.learn, data.Relations, s.Nearby)
-		data.Prior = c.prior
-	}
+	c.prior.Count(r.learn, data.Relations, s.Nearby, s.Nat())
+	data.Prior = c.prior
 
 	if r.text.Encoder != nil { // from an earlier trial of a search
 		r.text.Encoder = encode.Reshaped(r.text.Encoder, s.EncoderShape())

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/lacuna/lacuna"
+	"github.com/lacuna/lacuna/bench/markdown"
 	"github.com/lacuna/lacuna/internal/plot"
 )
 
@@ -80,7 +81,7 @@ func (c *experimentsCommand) fewLabels(ctx context.Context) error {
 		Title: "Few labels", XLabel: "Share of the Freebase training cells", YLabel: "Weighted MAP",
 		X: []float64{0, 0.1, 0.25, 0.5}, Lines: make([]plot.Line, len(methods)),
 	}
-	printHeader("Weighted MAP, by share of labels", methods...)
+	markdown.Header("Weighted MAP, by share of labels", methods...)
 	for _, share := range chart.X {
 		results, err := c.results(ctx, share, methods...)
 		if err != nil {
@@ -89,7 +90,7 @@ func (c *experimentsCommand) fewLabels(ctx context.Context) error {
 		for i, r := range results {
 			chart.Lines[i] = plot.Line{Name: r.name, Y: append(chart.Lines[i].Y, r.WeightedMAP)}
 		}
-		printRow(fmt.Sprint(share), results, func(r result) string { return figure(r.WeightedMAP) })
+		printRow(fmt.Sprint(share), results, func(r result) string { return markdown.Figure(r.WeightedMAP) })
 	}
 	return chart.Save(filepath.Join(c.Plots, "few-labels.svg"))
 }
@@ -120,14 +121,14 @@ func (c *experimentsCommand) asymmetry(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	printHeader("Method", "Rules", "Converses", "Published: rules", "Published: converses")
+	markdown.Header("Method", "Rules", "Converses", "Published: rules", "Published: converses")
 	for _, r := range results {
 		rules, converses, err := c.bench.obedience(ctx, r.model)
 		if err != nil {
 			return err
 		}
 		published := publishedAsymmetry[r.name]
-		printCells(r.name, figure(rules), figure(converses), published[0], published[1])
+		markdown.Row(r.name, markdown.Figure(rules), markdown.Figure(converses), published[0], published[1])
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/lacuna/lacuna"
+	"github.com/lacuna/lacuna/bench/markdown"
 )
 
 type tuneCommand struct {
@@ -21,7 +22,7 @@ func (c *tuneCommand) Run(ctx context.Context, b *bench) error {
 	if c.Labels == "complete" {
 		t = b.heldOutTask(5, b.evaluated)
 	}
-	printHeader(c.Labels+", "+c.Method, "MAP", "Weighted MAP", "Rules", "Converses")
+	markdown.Header(c.Labels+", "+c.Method, "MAP", "Weighted MAP", "Rules", "Converses")
 	for _, trial := range c.Trials {
 		var opt lacuna.Options
 		decoder := json.NewDecoder(strings.NewReader(trial))
@@ -33,15 +34,15 @@ func (c *tuneCommand) Run(ctx context.Context, b *bench) error {
 		if err != nil {
 			return err
 		}
-		row := []string{figure(r.MAP), figure(r.WeightedMAP), "", ""}
+		row := []string{markdown.Figure(r.MAP), markdown.Figure(r.WeightedMAP), "", ""}
 		if c.Labels == "complete" && slices.Contains(embeddings, c.Method) {
 			rules, converses, err := b.obedience(ctx, r.model)
 			if err != nil {
 				return err
 			}
-			row[2], row[3] = figure(rules), figure(converses)
+			row[2], row[3] = markdown.Figure(rules), markdown.Figure(converses)
 		}
-		printCells("`"+trial+"`", row...)
+		markdown.Row("`"+trial+"`", row...)
 	}
 	return nil
 }

@@ -18,13 +18,14 @@ type stepFlags struct {
 
 // steps keeps the order of the command line.
 func (f stepFlags) steps(line *kong.Context) (steps lacuna.Steps, err error) {
+	relations, phrases := f.Relation, f.Phrase
 	for _, part := range line.Path {
 		switch {
 		case part.Flag == nil:
 		case part.Flag.Name == "relation":
-			steps, f.Relation = append(steps, lacuna.Step{Relation: f.Relation[0]}), f.Relation[1:]
+			steps, relations = append(steps, lacuna.Step{Relation: relations[0]}), relations[1:]
 		case part.Flag.Name == "phrase":
-			steps, f.Phrase = append(steps, lacuna.Step{Phrase: f.Phrase[0]}), f.Phrase[1:]
+			steps, phrases = append(steps, lacuna.Step{Phrase: phrases[0]}), phrases[1:]
 		}
 	}
 	if len(steps) == 0 || slices.Contains(steps, lacuna.Step{}) {

@@ -11,8 +11,8 @@ type Path struct {
 	Links []Link
 }
 
-// Walk follows so many random edges from a random entity, never straight back along the same fact. It appends their
-// links to room, and fails if a few tries all meet a dead end.
+// Walk follows so many random edges from a random entity to another, never straight back along the same fact. It
+// appends their links to room, and fails if a few tries all meet a dead end.
 func (g *Graph) Walk(rng *rand.Rand, steps int, room []Link) (p Path, end int32, ok bool) {
 	const tries = 16
 	for range tries {
@@ -25,7 +25,7 @@ func (g *Graph) Walk(rng *rand.Rand, steps int, room []Link) (p Path, end int32,
 			}
 			p.Links, end, back = append(p.Links, edge.Link), edge.Answer, edge.Reverse()
 		}
-		if len(p.Links) == steps {
+		if len(p.Links) == steps && end != p.Start {
 			return p, end, true
 		}
 	}

@@ -32,8 +32,8 @@ func (b *builder) startDocument() {
 
 func (b *builder) breakLines(count int32) { b.lineBreaks = max(b.lineBreaks, count) }
 
-// addSentence takes mentions in order of their first tokens.
-func (b *builder) addSentence(q quote, t *tokenised, mentions []span, overlong bool) {
+// addMentions takes those of a sentence, and reports whether they are of two entities or more.
+func (b *builder) addMentions(mentions []span) (paired bool) {
 	if b.Stats.Sentences > 0 {
 		b.line += b.lineBreaks
 	}
@@ -44,9 +44,17 @@ func (b *builder) addSentence(q quote, t *tokenised, mentions []span, overlong b
 	b.Stats.Sentences++
 	b.Stats.Mentions += len(mentions)
 	if !slices.ContainsFunc(mentions, func(m span) bool { return m.entity != mentions[0].entity }) {
-		return
+		return false
 	}
 	b.Stats.PairedSentences++
+	return true
+}
+
+// addSentence takes mentions in order of their first tokens.
+func (b *builder) addSentence(q quote, t *tokenised, mentions []span, overlong bool) {
+	if !b.addMentions(mentions) {
+		return
+	}
 	partners := maxMentions
 	if overlong || len(mentions) > maxMentions {
 		partners = 1

@@ -10,7 +10,7 @@ type Corpus struct {
 	Triples           []graph.Fact // distinct, in order of appearance; the head is the earlier mention, the relation a phrase
 	Counts            []int32      // how often each triple occurred
 	Quotes            Quotes
-	Mentions          []Mention  // in reading order; a file of triples has none
+	Mentions          []Mention  // in reading order
 	Facts             graph.List // what the corpus's own annotations state
 	Stats             Stats
 }
@@ -18,7 +18,7 @@ type Corpus struct {
 // Mention is an entity's place in the corpus, in running numbers from 0.
 type Mention struct {
 	Entity   int32
-	Document int32 // a JSON document, a file, or a Markdown heading's section
+	Document int32 // a JSON document, a file, a Markdown heading's section, or a row of triples
 	Line     int32 // goes up at a line break that ends a sentence, and once more for a blank line
 	Sentence int32
 }

@@ -75,10 +75,13 @@ func (s Settings) withTextDefaults(g Shape) Settings {
 	if g.Triples == 0 {
 		return s
 	}
-	s.Encoder, s.TextWeight, s.Nearby = cmp.Or(given.Encoder, encode.Ngrams), orDefault(given.TextWeight, 1), orDefault(given.Nearby, 0.4)
+	s.Encoder, s.TextWeight, s.Nearby = cmp.Or(given.Encoder, encode.Ngrams), orDefault(given.TextWeight, 0.5), orDefault(given.Nearby, 0.4)
 	rate := s.Rate
 	if s.Encoder == encode.BiLSTM {
-		s.EncoderDim, s.EncoderLayers, rate = cmp.Or(given.EncoderDim, 32), cmp.Or(given.EncoderLayers, 1), s.Rate/8
+		s.EncoderDim, s.EncoderLayers = cmp.Or(given.EncoderDim, 32), cmp.Or(given.EncoderLayers, 1)
+	}
+	if s.Encoder == encode.BiLSTM || encode.IsPretrained(s.Encoder) { // every step moves all of a network's weights
+		rate = map[string]float64{Adagrad: 0.05, Adam: 0.003}[s.Optimizer]
 	}
 	s.EncoderRate = cmp.Or(given.EncoderRate, rate)
 	return s
@@ -86,7 +89,7 @@ func (s Settings) withTextDefaults(g Shape) Settings {
 
 func (s Settings) withPathDefaults(g Shape) Settings {
 	if g.Triples > 0 && s.Model == "transe" {
-		s.Paths = cmp.Or(s.Paths, 2)
+		s.Paths = cmp.Or(s.Paths, 3)
 	}
 	if s.Paths == 0 || s.Paths == 1 {
 		s.Paths, s.Walks, s.PathWeight = 0, 0, 0
@@ -134,6 +137,9 @@ func (s Settings) usualMargin() float64 {
 func (s Settings) usualRelationWeight(g Shape) float64 {
 	if s.Loss != Softmax || s.Form().Metric != kernel.Dot || g.Relations <= 16 {
 		return 0
+	}
+	if g.Triples > 0 { // phrases say which entities go together, which leaves it to tell how
+		return 1.5
 	}
 	return 0.3
 }

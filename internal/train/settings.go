@@ -79,6 +79,14 @@ func (s Settings) EncoderShape() encode.Shape {
 	return encode.Shape{Name: s.Encoder, Floats: s.Floats(), Hidden: s.EncoderDim, Layers: s.EncoderLayers}
 }
 
+// Nat is about how far apart the scores of two candidates are when one is e times as likely as the other.
+func (s Settings) Nat() float64 {
+	if s.Loss == Margin {
+		return s.Margin / 8
+	}
+	return 1
+}
+
 // QueryWork is the floating-point operations that it takes to rank the entities for one query.
 func (s Settings) QueryWork(entities int) float64 { return 2 * float64(s.Floats()) * float64(entities) }
 

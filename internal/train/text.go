@@ -68,7 +68,8 @@ func (s *stepper) poseText(groups int, rng *rand.Rand) {
 	p.batch = p.batch[:0]
 	clear(p.places)
 	ratio := textRatio(len(p.groups), len(s.groups))
-	weight := float32(s.TextWeight / max(ratio, 1))
+	const mostWeight = 4 // of all the text, against the facts
+	weight := float32(s.TextWeight * min(mostWeight/ratio, 1))
 	for range int(ratio*float64(groups) + rng.Float64()) {
 		g := p.groups[rng.IntN(len(p.groups))]
 		s.entityTerm.moves = append(s.entityTerm.moves, s.move(g.Link))

@@ -9,12 +9,16 @@ import (
 // mostSteps is the longest path that can be trained.
 const mostSteps = 16
 
-// poseWalks draws walks on the universal graph to go with so many groups of facts. The operators of a walk's links,
+// poseWalks draws walks to go with so many groups of facts. The operators of a walk's links,
 // one after another, should lead from its start to its end.
 func (s *stepper) poseWalks(groups int, rng *rand.Rand) {
 	var room [mostSteps]graph.Link
 	for range int(s.Walks*float64(groups) + rng.Float64()) {
-		path, end, ok := s.universe.Walk(rng, 2+rng.IntN(s.Paths-1), room[:])
+		g := s.facts
+		if rng.IntN(3) == 0 { // phrases outnumber facts, and most say little: walks over both alone blur the facts
+			g = s.universe
+		}
+		path, end, ok := g.Walk(rng, 2+rng.IntN(s.Paths-1), room[:])
 		if !ok {
 			continue
 		}

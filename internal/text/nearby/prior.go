@@ -20,9 +20,9 @@ type Prior struct {
 // tally is, for each link and class, the answers that a graph has and those that chance would give it.
 type tally struct{ found, byChance []float64 }
 
-// Count sets the weights to strength times the log of how much likelier a candidate of some class is
-// to be an answer than one that is apart.
-func (p *Prior) Count(facts *graph.Graph, relations int, strength float64) {
+// Count sets the weights to strength times the log of how much likelier a candidate of some class is to be an
+// answer than one that is apart. All are in the given unit: the score that stands for one nat.
+func (p *Prior) Count(facts *graph.Graph, relations int, strength, unit float64) {
 	t, all := p.tally(facts, 2*relations), tally{make([]float64, classes), make([]float64, classes)}
 	for i := range t.found {
 		all.found[i%classes] += t.found[i]
@@ -40,15 +40,13 @@ func (p *Prior) Count(facts *graph.Graph, relations int, strength float64) {
 		const leastLift = 0.02 // a corpus that happens to cover the graph may not cover what it lacks
 		weights := p.Weights[link*classes:][:classes]
 		for class, lift := range lifts[:apart] {
-			weights[class] = float32(strength * math.Log(max(lift, leastLift)/max(lifts[apart], leastLift)))
+			weights[class] = float32(unit * strength * math.Log(max(lift, leastLift)/max(lifts[apart], leastLift)))
 		}
 		// Without facts, nothing has taught an entity which relations it does not take part in.
-		const strangerLift = -5
-		weights[stranger] = float32(strength * strangerLift)
+		weights[stranger] = float32(-2 * unit)
 		// Phrases make an entity's vector like those of its surroundings, and so most of all like itself.
-		const never = -20
-		if weights[itself] = never; t.found[link*classes+itself] > 0 {
-			weights[itself] = 0
+		if strength > 0 && t.found[link*classes+itself] == 0 {
+			weights[itself] = float32(-20 * unit)
 		}
 	}
 }
