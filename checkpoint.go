@@ -26,6 +26,7 @@ const (
 type checkpoint struct {
 	Kind        string      `json:"kind"`
 	Fingerprint string      `json:"fingerprint"`
+	Encoder     string      `json:"encoder,omitempty"` // the digest of a pretrained one, which is opened after the fingerprint is compared
 	Plan        plan        `json:"plan"`
 	State       train.State `json:"state"`
 }
@@ -99,7 +100,7 @@ func checkOutput(path string) error {
 
 func (r *run) saveCheckpoint() error {
 	start := time.Now()
-	err := store.Write(r.checkpointPath(), checkpoint{checkpointKind, r.fingerprint(), r.plan, r.trainer.State}, r.trainer.Checkpoint())
+	err := store.Write(r.checkpointPath(), checkpoint{checkpointKind, r.fingerprint(), r.encoder.Digest, r.plan, r.trainer.State}, r.trainer.Checkpoint())
 	r.nextCheckpoint = time.Now().Add(max(checkpointGap, 50*time.Since(start)))
 	return err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/lacuna/lacuna/internal/graph"
 	"github.com/lacuna/lacuna/internal/kernel"
@@ -57,7 +58,7 @@ func (c *corpus) fields() []field {
 		})
 }
 
-// Quote is a sentence of the text, and where it stands.
+// Quote is a sentence of the text, on one line however it was wrapped, and where it stands.
 type Quote struct{ Sentence, Source string }
 
 func (q Quote) String() string { return "“" + q.Sentence + "” (" + q.Source + ")" }
@@ -81,18 +82,21 @@ func (c *corpus) quote(a, b int32) (q Quote) {
 			q.Sentence, q.Source = c.quotes.Of(int(c.numbers[int(c.triples.Starts[a])+i]))
 		}
 	}
+	q.Sentence = strings.Join(strings.Fields(q.Sentence), " ")
 	return q
 }
 
 // encode gives the operator of a phrase, which the text need not have had.
 func (m *Model) encode(ctx context.Context, c *contents, pool *kernel.Pool, words string) ([]float32, error) {
 	s, phrase := m.Info().Settings, text.Phrase(words)
+	unknown := func(phrase string) bool { return !encode.Knows(s.Encoder, c.corpus.pieces, phrase) }
 	var encoder encode.Encoder
 	switch {
 	case c.corpus == nil:
 		return nil, fmt.Errorf("this model was trained without --text, so it knows no phrase such as %q", words)
-	case !encode.Knows(s.Encoder, c.corpus.pieces, phrase):
-		return nil, fmt.Errorf("the text had too little like %q for the %s encoder to read it%s", words, s.Encoder, graph.DidYouMean(c.corpus.phrases.Nearest(phrase, 3)))
+	case unknown(phrase):
+		others := slices.DeleteFunc(c.corpus.phrases.Nearest(phrase, 3), unknown)
+		return nil, fmt.Errorf("the text had too little like %q for the %s encoder to read it%s", words, s.Encoder, graph.DidYouMean(others))
 	case encode.IsPretrained(s.Encoder):
 		model, err := pretrained.Open(ctx, m.header.Encoder.Source, nil)
 		if err != nil {

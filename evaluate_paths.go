@@ -16,6 +16,8 @@ type PathMetrics struct {
 	Steps int
 	All   Metrics
 	New   Metrics // of the walks whose end the model's own facts do not lead to
+
+	LeftOut int // test facts that no walk could take, for a name that the model lacks
 }
 
 // EvaluatePaths draws random walks of each length up to steps, over the model's facts and the test facts, and ranks
@@ -30,7 +32,7 @@ func (m *Model) EvaluatePaths(ctx context.Context, test *Facts, steps int) (figu
 		if !c.hasOperators() {
 			return errNoOperators
 		}
-		facts, _ := c.index(test)
+		facts, unseen := c.index(test)
 		if facts.Len() == 0 {
 			return errors.New("the model knows the names of none of the test facts")
 		}
@@ -41,7 +43,7 @@ func (m *Model) EvaluatePaths(ctx context.Context, test *Facts, steps int) (figu
 			if err != nil {
 				return err
 			}
-			figures = append(figures, PathMetrics{length, metricsOf(all, 1), metricsOf(fresh, 1)})
+			figures = append(figures, PathMetrics{length, metricsOf(all, 1), metricsOf(fresh, 1), len(unseen)})
 		}
 		return nil
 	})

@@ -1,6 +1,7 @@
 package lacuna
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/lacuna/lacuna/internal/graph"
 	"github.com/lacuna/lacuna/internal/kernel"
 	"github.com/lacuna/lacuna/internal/rank"
+	"github.com/lacuna/lacuna/internal/text"
 )
 
 // Neighbour is a phrase, a path of two relations, or a relation, and the cosine of its vector with another.
@@ -21,11 +23,8 @@ type Neighbour struct {
 // Nearest lists the top phrases, then paths, then relations, whose operators are most like that of some steps.
 // The phrases are among the text's 2,000 commonest, and the paths among those that the facts have.
 func (m *Model) Nearest(ctx context.Context, steps Steps, top int) (neighbours []Neighbour, err error) {
-	if err := checkTop(top); err != nil {
+	if err := cmp.Or(checkTop(top), steps.check()); err != nil {
 		return nil, err
-	}
-	if len(steps) == 0 || len(steps) > mostSteps {
-		return nil, optionErrorf("give from 1 to %d relations or phrases", mostSteps)
 	}
 	err = m.use(func(c *contents, judge *blend.Judge) error {
 		vector, links, err := m.compose(ctx, c, judge.Ranker.Pool, steps)
@@ -33,7 +32,7 @@ func (m *Model) Nearest(ctx context.Context, steps Steps, top int) (neighbours [
 			return err
 		}
 		if c.corpus != nil {
-			neighbours = c.nearestPhrases(vector, top)
+			neighbours = c.nearestPhrases(steps, vector, top)
 		}
 		relations, paths := rank.NewTop[[]graph.Link](top, rank.Excluded), rank.NewTop[[]graph.Link](top, rank.Excluded)
 		offer := func(to *rank.Top[[]graph.Link], path ...graph.Link) {
@@ -65,11 +64,15 @@ func (v vocabulary) neighbours(kind string, paths *rank.Top[[]graph.Link]) (neig
 	return neighbours
 }
 
-func (c *contents) nearestPhrases(vector []float32, count int) (neighbours []Neighbour) {
+func (c *contents) nearestPhrases(asked Steps, vector []float32, count int) (neighbours []Neighbour) {
 	mirrored, vectors := slices.Clone(vector), kernel.MatrixOf(c.corpus.vectors, len(vector))
 	c.embedding.Operator.Mirror(mirrored)
 	top := rank.NewTop[Step](count, rank.Excluded)
+	itself, isKnown := c.corpus.phrases.ID(text.Phrase(asked[0].Phrase))
 	for i, phrase := range c.corpus.common {
+		if len(asked) == 1 && asked[0].Relation == "" && isKnown && phrase == itself {
+			continue
+		}
 		forth, back := embed.Cosine(vector, vectors.Row(i)), embed.Cosine(mirrored, vectors.Row(i))
 		top.Add(Step{Phrase: c.corpus.phrases.Name(phrase), Back: back > forth}, max(forth, back))
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/lacuna/lacuna/internal/text/encode"
+	"github.com/lacuna/lacuna/internal/text/pretrained"
 	"github.com/lacuna/lacuna/internal/train"
 )
 
@@ -120,6 +121,16 @@ func (o Options) steersText() bool {
 	return o.Encoder != "" || o.EncoderRate != 0 || o.TextWeight != nil || o.Nearby != nil
 }
 
+func checkEncoder(name string) error {
+	if name == "" || !encode.IsPretrained(name) {
+		return nil
+	}
+	if err := pretrained.CheckName(name); err != nil {
+		return optionErrorf("--encoder is %q; use ngrams, token, bilstm or a pretrained model: %v", name, err)
+	}
+	return nil
+}
+
 // Check finds a wrong option without any facts, as [Train] does before it starts.
 func (o Options) Check() error {
 	anyGraph := train.Shape{Entities: 2, Relations: 1, Facts: 2, Queries: 4}
@@ -132,6 +143,9 @@ func (o Options) Check() error {
 	s := o.settings().WithDefaults(anyGraph, 0)
 	if err := s.Check(); err != nil {
 		return &OptionError{err.Error()}
+	}
+	if err := checkEncoder(s.Encoder); err != nil {
+		return err
 	}
 	switch {
 	case o.Text == nil && o.steersText():

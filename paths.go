@@ -20,9 +20,9 @@ type Step struct {
 	Back             bool // from tail to head
 }
 
-// String has ^ before a step back, and quotes round a phrase.
+// String has ^ before a step back, and round a phrase curly quotes, which no output format has to escape.
 func (s Step) String() string {
-	words := cmp.Or(s.Relation, `"`+s.Phrase+`"`)
+	words := cmp.Or(s.Relation, "“"+s.Phrase+"”")
 	if s.Back {
 		return "^" + words
 	}
@@ -43,17 +43,21 @@ type Path struct {
 
 const mostSteps = 64
 
+func (s Steps) check() error {
+	if len(s) == 0 || len(s) > mostSteps {
+		return optionErrorf("a path has %d steps; it must have from 1 to %d", len(s), mostSteps)
+	}
+	return nil
+}
+
 var errNoOperators = errors.New("paths and phrases need a model with operators: complex, distmult, rotate or transe")
 
 // Follow gives the top answers to a path, best first. They come from the vectors, with no walk on the graph, so they
 // include both what the known facts lead to and what they miss. A probability is the answer's share: the chance that
 // one walk along the path ends there.
 func (m *Model) Follow(ctx context.Context, p Path, top int) (predictions []Prediction, err error) {
-	if err := cmp.Or(checkEnds(p.Head, p.Tail), checkTop(top)); err != nil {
+	if err := cmp.Or(checkEnds(p.Head, p.Tail), checkTop(top), p.Steps.check()); err != nil {
 		return nil, err
-	}
-	if len(p.Steps) == 0 || len(p.Steps) > mostSteps {
-		return nil, optionErrorf("a path has %d steps; it must have from 1 to %d", len(p.Steps), mostSteps)
 	}
 	steps := slices.Clone(p.Steps)
 	if p.Head == "" {

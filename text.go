@@ -31,6 +31,7 @@ type Text struct{ corpus *text.Corpus }
 type Linking struct {
 	Facts *Facts // their entities, by their own names; may be nil
 	Names []Name // whose entities need not be in any fact
+	Observer
 }
 
 // ReadText reads files and folders in the formats of docs/corpora.md. The path "-" is standard input.
@@ -65,12 +66,17 @@ func (l Linking) reader() *text.Reader {
 		known = &l.Facts.list
 	}
 	var aliases []text.Alias
+	anyKnown := false
 	for _, name := range l.Names {
 		name.Entity = facts.Clean(name.Entity)
 		_, isEntity := known.Entities.ID(name.Entity)
 		if _, isRelation := known.Relations.ID(name.Entity); isEntity || !isRelation { // one file may name both
 			aliases = append(aliases, name)
 		}
+		anyKnown = anyKnown || isEntity
+	}
+	if !anyKnown && len(l.Names) > 0 && known.Entities.Len() > 0 {
+		l.notef("no id in --names, such as %q, is an entity of the facts; a row has the id first and then the name", l.Names[0].Entity)
 	}
 	return text.NewReader(text.Options{Known: &known.Entities, Aliases: aliases})
 }

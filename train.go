@@ -102,6 +102,9 @@ func (r *run) prepare(ctx context.Context, start time.Time, data train.Data) err
 	if file == nil {
 		return nil
 	}
+	if saved.Encoder != r.encoder.Digest {
+		return fmt.Errorf("%s has changed since %s was saved; restore it, or delete the checkpoint", r.encoder.Source, r.checkpointPath())
+	}
 	r.notef("resuming in epoch %d", saved.State.Epoch+1)
 	r.resumedAt = saved.State
 	return r.trainer.Restore(saved.State, file)
@@ -110,7 +113,7 @@ func (r *run) prepare(ctx context.Context, start time.Time, data train.Data) err
 // newTrainer follows the plan from its beginning.
 func (r *run) newTrainer(ctx context.Context, data train.Data) error {
 	if r.Text != nil {
-		if err := r.readPhrases(ctx, &data); err != nil {
+		if err := r.fitText(ctx, &data); err != nil {
 			return err
 		}
 	}

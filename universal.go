@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/lacuna/lacuna/internal/rank"
 	"github.com/lacuna/lacuna/internal/text/encode"
@@ -46,8 +47,20 @@ func (r *run) joinText() error {
 	return nil
 }
 
+// fitText fits the prior and the encoder to the plan. Only the first trial of a search has to read the phrases.
+func (r *run) fitText(ctx context.Context, data *train.Data) error {
+	s := r.plan.Settings
+	r.corpus.prior.Count(r.learn, data.Relations, s.Nearby, s.Nat())
+	data.Prior = r.corpus.prior
+	if r.text.Encoder == nil {
+		return r.readPhrases(ctx)
+	}
+	r.text.Encoder = encode.Reshaped(r.text.Encoder, s.EncoderShape())
+	return nil
+}
+
 // readPhrases makes the encoder that the plan calls for, and has it read the text's phrases.
-func (r *run) readPhrases(ctx context.Context, data *train.Data) (err error) {
+func (r *run) readPhrases(ctx context.Context) error {
 	s, c := r.plan.Settings, r.corpus
 	phrases, triples := make([]string, c.phrases.Len()), make([]int, c.phrases.Len())
 	for _, t := range r.text.Triples {
@@ -62,13 +75,7 @@ func (r *run) readPhrases(ctx context.Context, data *train.Data) (err error) {
 	for _, phrase := range common.Best() {
 		c.common = append(c.common, phrase.Item)
 	}
-	c.prior.Count(r.learn, data.Relations, s.Nearby, s.Nat())
-	data.Prior = c.prior
 
-	if r.text.Encoder != nil { // from an earlier trial of a search
-		r.text.Encoder = encode.Reshaped(r.text.Encoder, s.EncoderShape())
-		return nil
-	}
 	if !encode.IsPretrained(s.Encoder) {
 		c.pieces = encode.Vocabulary(s.Encoder, phrases, triples)
 		r.text.Encoder = encode.New(s.EncoderShape(), c.pieces)
@@ -76,14 +83,25 @@ func (r *run) readPhrases(ctx context.Context, data *train.Data) (err error) {
 	}
 	model, err := pretrained.Open(ctx, s.Encoder, func(note string) { r.notef("%s", note) })
 	if err != nil {
-		return fmt.Errorf("--encoder is token, ngrams, bilstm or a pretrained model: %w", err)
+		return err
 	}
 	defer func() { _ = model.Close() }()
 	r.encoder = encoderHeader{Source: model.Source(), Digest: model.Digest()}
-	r.text.Encoder = encode.Project(model, s.Floats(), func(done int) {
-		r.progress(Progress{Stage: "encoding", Done: float64(done), Total: float64(len(phrases))})
-	})
+	r.text.Encoder = encode.Project(model, s.Floats(), r.watchEncoding(len(phrases)))
 	return r.text.Encoder.Read(ctx, r.pool, phrases)
+}
+
+// watchEncoding reports a pretrained model's progress, and says once if that outlasts the budget.
+func (r *run) watchEncoding(phrases int) func(done int) {
+	inTime := true
+	return func(done int) {
+		if inTime && !r.end.IsZero() && time.Now().After(r.end) {
+			inTime = false
+			r.notef("the budget ran out with %d of %d phrases encoded, and a pretrained encoder must read them all; "+
+				"give a longer budget, or use --encoder ngrams", done, phrases)
+		}
+		r.progress(Progress{Stage: "encoding", Done: float64(done), Total: float64(phrases)})
+	}
 }
 
 // addText gives a model what it keeps of the text.
@@ -95,6 +113,7 @@ func (r *run) addText(m *Model, c *contents) {
 		m.header.Encoder.Widths = append(m.header.Encoder.Widths, table.Cols)
 	}
 	vectors := r.text.Encoder.Forward(r.pool, c.embedding.Encoder, r.corpus.common)
+	r.corpus.vectors = nil // an interruption may have the model wrapped up twice
 	for i := range vectors.Rows {
 		r.corpus.vectors = append(r.corpus.vectors, vectors.Row(i)...)
 	}

@@ -32,7 +32,7 @@ func (c *evalCommand) Run(ctx context.Context, out *console) error {
 			return c.judge(ctx, model, out)
 		}
 		if c.Paths != nil {
-			return c.walk(ctx, model)
+			return c.walk(ctx, model, out)
 		}
 		return c.rank(ctx, model, out)
 	})
@@ -84,7 +84,7 @@ func (c *evalCommand) rank(ctx context.Context, model *lacuna.Model, out *consol
 	})
 }
 
-func (c *evalCommand) walk(ctx context.Context, model *lacuna.Model) error {
+func (c *evalCommand) walk(ctx context.Context, model *lacuna.Model, out *console) error {
 	test, err := c.read(c.Test)
 	if err != nil {
 		return err
@@ -92,6 +92,9 @@ func (c *evalCommand) walk(ctx context.Context, model *lacuna.Model) error {
 	figures, err := model.EvaluatePaths(ctx, test, *c.Paths)
 	if err != nil {
 		return err
+	}
+	if count := figures[0].LeftOut; count > 0 {
+		out.note(fmt.Sprintf("facts with a name that the model never saw, which no walk takes: %d", count))
 	}
 	fields := []string{"steps", "mrr", "hits_at_1", "hits_at_10", "walks", "new_mrr", "new_hits_at_10", "new_walks"}
 	return writeRows(c.formatFlag, fields, slices.Values(figures), func(f lacuna.PathMetrics) []any {

@@ -46,10 +46,7 @@ type splitCommand struct {
 
 func (c *splitCommand) Run(ctx context.Context, out *console) error {
 	var paths []string
-	inputs := slices.Concat(c.Files, c.Text)
-	if c.Names != nil {
-		inputs = append(inputs, *c.Names)
-	}
+	inputs := slices.Concat(c.Files, c.Text, given(c.Names))
 	for _, name := range []string{"train.tsv", "valid.tsv", "test.tsv"} {
 		paths = append(paths, filepath.Join(c.Output, name))
 	}
@@ -57,6 +54,9 @@ func (c *splitCommand) Run(ctx context.Context, out *console) error {
 		if err := refuseToReplace(path, inputs...); err != nil {
 			return err
 		}
+	}
+	if err := refuseAsText(c.Text, slices.Concat(c.Files, given(c.Names), paths)...); err != nil {
+		return err
 	}
 	facts, err := c.gather(ctx, out)
 	if err != nil {
@@ -99,7 +99,9 @@ func (c *splitCommand) gather(ctx context.Context, out *console) (*lacuna.Facts,
 		return facts, err
 	}
 	if len(c.Files) == 0 {
-		facts = text.Facts()
+		if facts = text.Facts(); facts.Len() == 0 {
+			return nil, usage("this corpus annotates no facts; give files of facts as well")
+		}
 	}
 	among := facts.Among(text)
 	if among.Len() == 0 {

@@ -60,6 +60,16 @@ func (f *inputFlags) readIfGiven(path *string) (*lacuna.Facts, error) {
 	return f.read(*path)
 }
 
+// given is the paths of those options that were used.
+func given(options ...*string) (paths []string) {
+	for _, path := range options {
+		if path != nil {
+			paths = append(paths, *path)
+		}
+	}
+	return paths
+}
+
 type formatFlag struct {
 	Format *rows.Format `enum:"table,tsv,csv,json,jsonl" placeholder:"FORMAT" help:"table, tsv, csv, json or jsonl. By default a table on a terminal, and TSV in a pipe."`
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/lacuna/lacuna"
+	"github.com/lacuna/lacuna/internal/text"
 )
 
 type textCommand struct {
@@ -21,16 +22,16 @@ func (c *textCommand) Run(ctx context.Context, out *console) error {
 	if err != nil {
 		return err
 	}
-	text, err := c.readText(ctx, c.Paths, facts, c.Names, out)
+	corpus, err := c.readText(ctx, c.Paths, facts, c.Names, out)
 	if err != nil {
 		return err
 	}
-	s := text.Stats()
+	s := corpus.Stats()
 	if s.Mentions == 0 && len(c.Facts) == 0 && c.Names == nil {
 		return usage("plain text has no entities marked; say which to look for with --facts or --names")
 	}
 	if !c.Stats {
-		return writeRows(c.formatFlag, []string{"head", "phrase", "tail"}, text.Triples(),
+		return writeRows(c.formatFlag, []string{"head", "phrase", "tail"}, corpus.Triples(),
 			func(t lacuna.Triple) []any { return []any{t.Head, t.Phrase, t.Tail} })
 	}
 	return c.writeRecord([]field{
@@ -39,9 +40,27 @@ func (c *textCommand) Run(ctx context.Context, out *console) error {
 	})
 }
 
+// refuseAsText stops other files from being read as part of a corpus, where held-out facts would give themselves away.
+func refuseAsText(corpora []string, files ...string) error {
+	for _, corpus := range corpora {
+		for _, file := range files {
+			if file != "-" && text.Includes(corpus, file) {
+				return usage(fmt.Sprintf("--text %s would read %s as text too; keep the corpus in a place of its own", corpus, file))
+			}
+		}
+	}
+	return nil
+}
+
 // readText gives nil if there are no paths. It says how much was linked, and what was left out.
-func (f *inputFlags) readText(ctx context.Context, paths []string, facts *lacuna.Facts, names *string, out *console) (text *lacuna.Text, err error) {
-	linking := lacuna.Linking{Facts: facts}
+func (f *inputFlags) readText(ctx context.Context, paths []string, facts *lacuna.Facts, names *string, out *console) (corpus *lacuna.Text, err error) {
+	if len(paths) == 0 {
+		if names != nil {
+			out.note("--names says what a corpus calls the entities, so without --text it is not used")
+		}
+		return nil, nil
+	}
+	linking := lacuna.Linking{Facts: facts, Observer: out.observer(nil)}
 	if names != nil {
 		if err = f.claimStdin(*names); err == nil {
 			linking.Names, err = lacuna.ReadNames(*names)
@@ -50,13 +69,13 @@ func (f *inputFlags) readText(ctx context.Context, paths []string, facts *lacuna
 	if err == nil {
 		err = f.claimStdin(paths...)
 	}
-	if err != nil || len(paths) == 0 {
+	if err != nil {
 		return nil, err
 	}
-	if text, err = linking.ReadText(ctx, paths...); err != nil {
+	if corpus, err = linking.ReadText(ctx, paths...); err != nil {
 		return nil, err
 	}
-	s := text.Stats()
+	s := corpus.Stats()
 	out.note(fmt.Sprintf("linked %d mentions of %d entities; %d of %d sentences have two or more, which gives %d textual triples",
 		s.Mentions, s.Entities, s.PairedSentences, s.Sentences, s.Triples))
 	for _, left := range []struct {
@@ -72,5 +91,5 @@ func (f *inputFlags) readText(ctx context.Context, paths []string, facts *lacuna
 			out.note(fmt.Sprintf("%s: %d", left.what, left.count))
 		}
 	}
-	return text, nil
+	return corpus, nil
 }

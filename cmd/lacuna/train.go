@@ -118,7 +118,7 @@ func (l *learning) prepare(ctx context.Context, paths []string, output string, o
 	if err == nil && l.Config != nil {
 		opt, err = l.overConfig(opt)
 	}
-	if err = cmp.Or(err, opt.Check(), refuseToReplace(output, l.inputs(paths)...)); err == nil {
+	if err = cmp.Or(err, opt.Check(), refuseToReplace(output, l.inputs(paths)...), refuseAsText(l.Text, append(l.files(paths), output)...)); err == nil {
 		err = l.readOthers(&opt)
 	}
 	if err != nil {
@@ -133,14 +133,11 @@ func (l *learning) prepare(ctx context.Context, paths []string, output string, o
 }
 
 // inputs are the files of facts and all others that the options name.
-func (l *learning) inputs(facts []string) []string {
-	inputs := slices.Concat(facts, l.Text)
-	for _, path := range []*string{l.Valid, l.Rules, l.Negatives, l.Names, l.Config} {
-		if path != nil {
-			inputs = append(inputs, *path)
-		}
-	}
-	return inputs
+func (l *learning) inputs(facts []string) []string { return slices.Concat(l.files(facts), l.Text) }
+
+// files are the inputs other than corpora.
+func (l *learning) files(facts []string) []string {
+	return slices.Concat(facts, given(l.Valid, l.Rules, l.Negatives, l.Names, l.Config))
 }
 
 func (l *learning) overConfig(opt lacuna.Options) (lacuna.Options, error) {

@@ -79,7 +79,7 @@ func (r *Reader) readFolder(ctx context.Context, folder string) error {
 	}
 	for _, entry := range entries {
 		path := filepath.Join(folder, entry.Name())
-		switch hidden := strings.HasPrefix(entry.Name(), "."); {
+		switch hidden := isHidden(path); {
 		case !hidden && entry.IsDir():
 			err = r.readFolder(ctx, path)
 		case !hidden && holdsText(path):
@@ -92,6 +92,27 @@ func (r *Reader) readFolder(ctx context.Context, folder string) error {
 		}
 	}
 	return nil
+}
+
+func isHidden(path string) bool { return strings.HasPrefix(filepath.Base(path), ".") }
+
+// Includes reports that reading a corpus would read a file, or will once that is written.
+func Includes(corpus, file string) bool {
+	root, err := os.Stat(corpus)
+	if err != nil {
+		return false
+	}
+	path, err := filepath.Abs(file)
+	for err == nil {
+		if info, err := os.Stat(path); err == nil && os.SameFile(info, root) {
+			return !root.IsDir() || formats[extension(file)] != unknownFormat || holdsText(file)
+		}
+		if isHidden(path) || path == filepath.Dir(path) {
+			break
+		}
+		path = filepath.Dir(path)
+	}
+	return false
 }
 
 // holdsText picks the files of a folder by extension, and those that have none by their first bytes.

@@ -84,7 +84,7 @@ func Vocabulary(name string, phrases []string, triples []int) *graph.Names {
 
 // Knows reports that an encoder can tell a phrase from others, as it has some of its words.
 func Knows(name string, vocabulary *graph.Names, phrase string) bool {
-	if IsPretrained(name) || phrase == "" {
+	if IsPretrained(name) || phrase == "" && name != Token {
 		return true
 	}
 	for _, piece := range cutters[name].cut(phrase) {

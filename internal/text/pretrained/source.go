@@ -19,6 +19,12 @@ type source interface {
 	Source() string
 }
 
+// CheckName finds what could be no model's name or folder. It uses no network.
+func CheckName(nameOrFolder string) error {
+	_, err := locate(nameOrFolder, nil)
+	return err
+}
+
 func locate(nameOrFolder string, note func(string)) (source, error) {
 	info, err := os.Stat(nameOrFolder)
 	switch {
