@@ -69,7 +69,7 @@ func interrupt(t *testing.T, opt lacuna.Options, epoch float64) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	opt.Progress = func(p lacuna.Progress) {
-		if p.Done >= epoch {
+		if p.Stage == "training" && p.Done >= epoch {
 			cancel()
 		}
 	}
