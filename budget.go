@@ -3,6 +3,7 @@ package lacuna
 import (
 	"time"
 
+	"github.com/lacuna/lacuna/internal/blend/order"
 	"github.com/lacuna/lacuna/internal/graph"
 	"github.com/lacuna/lacuna/internal/kernel"
 	"github.com/lacuna/lacuna/internal/train"
@@ -11,21 +12,26 @@ import (
 // plan is how much work each part of a run does. A resumed run keeps the plan that it began with.
 type plan struct {
 	Settings   Settings `json:"settings"`
-	CheckFacts int      `json:"check_facts"` // held-out facts that early stopping ranks
-	FitQueries int      `json:"fit_queries"` // asked to fit the probabilities
+	CheckFacts int      `json:"check_facts"`           // held-out facts that early stopping ranks
+	FitQueries int      `json:"fit_queries"`           // asked to fit the probabilities
+	BlendFacts int      `json:"blend_facts,omitempty"` // held-out facts that the blend is fitted on
 }
+
+// The shares of a budget that go to the default model's rules, and of the rest to its blend.
+const miningShare, blendShare = 0.15, 0.25
 
 // clock turns a time budget into a plan and a deadline.
 type clock struct {
-	end   time.Time // zero without a budget
-	speed float64   // floating-point operations a second; 0 without a budget
+	end    time.Time // zero without a budget
+	speed  float64   // floating-point operations a second; 0 without a budget
+	blends bool
 }
 
 func newClock(start time.Time, budget time.Duration, pool *kernel.Pool) clock {
 	if budget == 0 {
 		return clock{}
 	}
-	return clock{start.Add(budget), pool.Speed()}
+	return clock{end: start.Add(budget), speed: pool.Speed()}
 }
 
 // querySeconds is the time to rank for one query and make use of its scores.
@@ -34,27 +40,45 @@ func (c clock) querySeconds(s Settings, entities int) float64 {
 	return (1.3*s.QueryWork(entities)+workPerScore*float64(entities))/c.speed + 20e-6
 }
 
+// answerSeconds is querySeconds for the finished model.
+func (c clock) answerSeconds(s Settings, entities int) float64 {
+	if c.blends {
+		return c.querySeconds(s, entities) + order.Work(entities)/c.speed
+	}
+	return c.querySeconds(s, entities)
+}
+
 func (c clock) plan(given Settings, shape train.Shape, heldOut int) plan {
 	const mostCheckWork, checkShare, fitShare = 1e12, 0.02, 0.05
 	seconds := max(time.Until(c.end).Seconds(), 1e-9)
+	if c.blends {
+		seconds *= 1 - blendShare
+	}
 	s := given.WithDefaults(shape, seconds*c.speed)
 	checkQueries := min(max(mostCheckWork/s.QueryWork(shape.Entities), 2000), 2*mostHeldOut)
-	fitQueries := checkQueries
-	if !c.end.IsZero() {
-		affordable := seconds / c.querySeconds(s, shape.Entities)
-		checkQueries, fitQueries = min(checkQueries, max(checkShare*affordable, 100)), min(fitQueries, max(fitShare*affordable, 250))
+	fitQueries, blendFacts := checkQueries, 0.0
+	if c.blends {
+		blendFacts = 2 * checkQueries
 	}
-	return plan{s, min(int(checkQueries/2), heldOut), int(fitQueries)}
+	if !c.end.IsZero() {
+		checkQueries = min(checkQueries, max(checkShare*seconds/c.querySeconds(s, shape.Entities), 100))
+		fitQueries = min(fitQueries, max(fitShare*seconds/c.answerSeconds(s, shape.Entities), 250))
+	}
+	return plan{s, min(int(checkQueries/2), heldOut), int(fitQueries), int(blendFacts)}
 }
 
-// deadline is when training must end for the probabilities to be fitted and the model saved in time.
-func (c clock) deadline(p plan, g *graph.Graph) time.Time {
+// deadlines are when training and the blend must end for the probabilities to be fitted and the model saved in time.
+func (c clock) deadlines(p plan, g *graph.Graph) (training, blending time.Time) {
 	if c.end.IsZero() {
-		return time.Time{}
+		return training, blending
 	}
 	const secondsPerFact = 2e-6 // to count the habits and sample the queries
-	rest := float64(p.FitQueries)*c.querySeconds(p.Settings, g.Entities()) + secondsPerFact*float64(g.Len())
-	return c.end.Add(-time.Duration(rest*float64(time.Second)) - savingTime(p.Settings, g) - time.Until(c.end)/50)
+	rest := float64(p.FitQueries)*c.answerSeconds(p.Settings, g.Entities()) + secondsPerFact*float64(g.Len())
+	blending = c.end.Add(-time.Duration(rest*float64(time.Second)) - savingTime(p.Settings, g) - time.Until(c.end)/50)
+	if !c.blends {
+		return blending, blending
+	}
+	return blending.Add(-time.Duration(blendShare * float64(time.Until(c.end)))), blending
 }
 
 // checkingTime is a guess at how long a check of the held-out facts takes; 0 without a budget.

@@ -84,9 +84,13 @@ func (c *contents) given() rules.World {
 	return world
 }
 
+// useEmbedding is use with a judge that ranks by the embedding alone.
 func (m *Model) useEmbedding(call func(c *contents, judge *blend.Judge) error) error {
 	if m.Info().Inject == injectInfer {
 		return errors.New("this model is rules alone (--inject infer), and has no embedding to ask")
 	}
-	return m.use(call)
+	return m.use(func(c *contents, judge *blend.Judge) error {
+		judge.Ranker.Scorer = c.embedding
+		return call(c, judge)
+	})
 }

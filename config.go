@@ -46,6 +46,9 @@ func (o Options) config(s Settings) Config {
 			to.Set(from)
 		}
 	}
+	if o.blends() {
+		pinned.Model = autoModel
+	}
 	pinned.Paths = max(s.Paths, 1)
 	if o.Text == nil {
 		pinned.TextWeight, pinned.Nearby = nil, nil

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lacuna/lacuna/internal/blend/order"
 	"github.com/lacuna/lacuna/internal/graph"
 	"github.com/lacuna/lacuna/internal/kernel"
 	"github.com/lacuna/lacuna/internal/text"
@@ -56,6 +57,14 @@ func (c *corpus) fields() []field {
 			bind("mentions.sentences", &p.Sentences), bind("mentions.starts", &p.Starts), bind("mentions.places", &p.Places),
 			bind("nearby.weights", &p.Weights),
 		})
+}
+
+// evidence is nil without text.
+func (c *corpus) evidence(floats int) *order.Text {
+	if c == nil {
+		return nil
+	}
+	return order.NewText(c.triples, c.common, kernel.MatrixOf(c.vectors, floats))
 }
 
 // Quote is a sentence of the text, on one line however it was wrapped, and where it stands.

@@ -34,11 +34,20 @@ type Evaluation struct {
 
 // Evaluate ranks the head and the tail of each test fact among all entities. The model's own facts, its validation
 // facts, the test facts and the filters are no rivals. Candidates that tie share the mean of their ranks.
-func (m *Model) Evaluate(ctx context.Context, test *Facts, filters ...*Facts) (e Evaluation, err error) {
+func (m *Model) Evaluate(ctx context.Context, test *Facts, filters ...*Facts) (Evaluation, error) {
+	return evaluate(ctx, m.use, test, filters)
+}
+
+// EvaluateEmbedding is [Model.Evaluate] without the default model's blend.
+func (m *Model) EvaluateEmbedding(ctx context.Context, test *Facts, filters ...*Facts) (Evaluation, error) {
+	return evaluate(ctx, m.useEmbedding, test, filters)
+}
+
+func evaluate(ctx context.Context, use func(func(*contents, *blend.Judge) error) error, test *Facts, filters []*Facts) (e Evaluation, err error) {
 	if test.Len() == 0 {
 		return e, errors.New("there are no facts to evaluate on")
 	}
-	err = m.use(func(c *contents, judge *blend.Judge) error {
+	err = use(func(c *contents, judge *blend.Judge) error {
 		facts, unseen := c.index(test)
 		graphs := []*graph.Graph{c.known}
 		for _, filter := range filters {

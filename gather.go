@@ -50,7 +50,11 @@ func (r *run) divide(facts *Facts) error {
 	if r.Valid == nil && !embeds {
 		kept = given
 	} else if r.Valid == nil {
-		kept, held = graph.HoldOut(given, entities, relations, min(len(given)/10, mostHeldOut), r.Seed)
+		most := mostHeldOut
+		if r.blends() { // the blend learns from them too
+			most *= 3
+		}
+		kept, held = graph.HoldOut(given, entities, relations, min(len(given)/10, most), r.Seed)
 	} else {
 		valid, unseen := r.names.index(r.Valid)
 		if len(unseen) > 0 {

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/lacuna/lacuna/internal/blend"
+	"github.com/lacuna/lacuna/internal/blend/order"
 	"github.com/lacuna/lacuna/internal/embed"
 	"github.com/lacuna/lacuna/internal/graph"
 	"github.com/lacuna/lacuna/internal/kernel"
@@ -42,7 +43,10 @@ type Info struct {
 	BestEpoch    int      `json:"best_epoch"`
 	Queries      int64    `json:"queries"` // that were trained on, over all epochs
 	HeldOutMRR   float64  `json:"held_out_mrr"`
-	Finished     bool     `json:"finished"` // false if training was interrupted
+	Auto         bool     `json:"auto,omitempty"` // Settings are then those of its embedding
+	MinedRules   int      `json:"mined_rules,omitempty"`
+	BlendGain    float64  `json:"blend_gain,omitempty"` // in MRR, on held-out facts that the blend had not seen
+	Finished     bool     `json:"finished"`             // false if training was interrupted
 }
 
 // contents is the large part of a model.
@@ -52,30 +56,52 @@ type contents struct {
 	known     *graph.Graph // learned facts and validation facts
 	valid     *graph.Graph
 	habits    *blend.Habits
-	corpus    *corpus // nil without text
+	corpus    *corpus   // nil without text
+	auto      *blending // nil for a named model
 
-	// Without rules or false facts, these are nil.
-	logic      *blend.Logic
-	rules      []rules.Rule
-	ruleText   []byte
-	ruleScorer func() *rules.Scorer
+	// Without given rules or false facts, these are nil.
+	logic    *blend.Logic
+	rules    []rules.Rule
+	ruleText []byte
+
+	world      rules.World          // that rules take their premises from
+	ruleScorer func() *rules.Scorer // nil without any rules
 }
 
-// connect makes what the logic needs and the file does not hold.
+// connect makes what the file does not hold.
 func (c *contents) connect(info Info) {
-	c.logic.Constraints, c.logic.Raises = rules.NewConstraints(c.rules), info.Inject == injectPost || info.Inject == injectInfer
-	c.logic.Settled = c.logic.World
-	if slices.ContainsFunc(c.rules, func(r rules.Rule) bool { return r.Certain }) {
-		c.logic.Settled.True = c.logic.World.True.With(c.valid.Facts())
+	var mined *rules.Table
+	if c.auto != nil {
+		mined, c.world = c.auto.mined, rules.World{True: c.auto.learned, False: graph.New(c.known.Entities(), nil)}
+		c.auto.sources = sync.OnceValue(func() *order.Sources {
+			return &order.Sources{
+				Embedding: c.embedding, Facts: c.auto.learned, Known: c.known, Habits: c.habits, Rules: c.ruleScorer(),
+				Text: c.corpus.evidence(c.embedding.Links.Cols),
+			}
+		})
 	}
-	c.ruleScorer = sync.OnceValue(func() *rules.Scorer { return rules.NewScorer(c.rules, c.logic.World, c.relations.Len()) })
+	if l := c.logic; l != nil {
+		l.Constraints, l.Raises = rules.NewConstraints(c.rules), info.Inject == injectPost || info.Inject == injectInfer
+		c.world, l.Settled = l.World, l.World
+		if slices.ContainsFunc(c.rules, func(r rules.Rule) bool { return r.Certain }) {
+			l.Settled.True = l.World.True.With(c.valid.Facts())
+		}
+	}
+	if c.world.True != nil {
+		c.ruleScorer = sync.OnceValue(func() *rules.Scorer { return rules.NewScorer(c.rules, mined, c.world, c.relations.Len()) })
+	}
 }
+
+func (c *contents) blends() bool { return c.auto != nil && len(c.auto.network) > 0 }
 
 // queryWork is what a query costs, in floating-point operations or their like.
 func (c *contents) queryWork(info Info) float64 {
 	if c.embedding == nil {
 		const ofRules = 2e7
 		return min(ofRules, 1000*float64(c.entities.Len()))
+	}
+	if c.blends() {
+		return info.Settings.QueryWork(c.entities.Len()) + order.Work(c.entities.Len())
 	}
 	return info.Settings.QueryWork(c.entities.Len())
 }
@@ -94,6 +120,8 @@ func (m *Model) judge(c *contents, pool *kernel.Pool) *blend.Judge {
 	ranker := &rank.Ranker{Pool: pool, Scorer: c.embedding}
 	if c.embedding == nil {
 		ranker.Scorer = c.ruleScorer()
+	} else if c.blends() {
+		ranker.Scorer = c.auto.sources().Scorer(c.auto.network)
 	}
 	return &blend.Judge{Ranker: ranker, Known: c.known, Habits: c.habits, Odds: m.header.Odds, Plain: plainReading(m.header.Info), Logic: c.logic}
 }

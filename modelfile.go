@@ -21,6 +21,7 @@ type header struct {
 	Info    Info          `json:"info"`
 	Odds    blend.Odds    `json:"odds"`
 	Encoder encoderHeader `json:"encoder,omitzero"`
+	Network []int         `json:"network,omitempty"` // the widths of the blend's tables
 }
 
 // IsModel reports whether the file at path starts as a model file does.
@@ -70,6 +71,12 @@ func readContents(path string, file *store.File, h header) (*contents, error) {
 	if file.Has("triples.numbers") {
 		c.corpus, c.embedding.Encoder = emptyCorpus(), make([]kernel.Matrix, len(h.Encoder.Widths))
 	}
+	if info.Auto {
+		c.auto = &blending{mined: &rules.Table{}, learned: c.known, network: make([]kernel.Matrix, len(h.Network))}
+		if info.ValidFacts > 0 {
+			c.auto.learned = &graph.Graph{}
+		}
+	}
 	if file.Has("rules.text") {
 		c.logic = &blend.Logic{World: rules.World{True: &graph.Graph{}, False: &graph.Graph{}}, Derived: &blend.Derived{}}
 	}
@@ -81,9 +88,7 @@ func readContents(path string, file *store.File, h header) (*contents, error) {
 	if e := c.embedding; e != nil {
 		floats := info.Settings.Floats()
 		e.Entities, e.Links = kernel.MatrixOf(e.Entities.Data, floats), kernel.MatrixOf(e.Links.Data, floats)
-		for i, table := range e.Encoder {
-			e.Encoder[i] = kernel.MatrixOf(table.Data, h.Encoder.Widths[i])
-		}
+		shape(e.Encoder, h.Encoder.Widths)
 		if c.corpus != nil {
 			e.Prior, c.corpus.prior.Strangers = c.corpus.prior, info.TextEntities
 		}
@@ -91,11 +96,13 @@ func readContents(path string, file *store.File, h header) (*contents, error) {
 			return nil, fmt.Errorf("%s is damaged: its names and weights do not match; train it again", path)
 		}
 	}
-	if c.logic == nil {
-		return c, nil
+	if c.auto != nil {
+		shape(c.auto.network, h.Network)
 	}
 	var err error
-	c.rules, _, err = ParseRules(string(c.ruleText), path).bind(c.vocabulary, c.known)
+	if c.logic != nil {
+		c.rules, _, err = ParseRules(string(c.ruleText), path).bind(c.vocabulary, c.known)
+	}
 	c.connect(info)
 	return c, err
 }
@@ -121,6 +128,27 @@ func bindGraph(name string, g *graph.Graph, more ...field) []field {
 	return append([]field{bind(name+".starts", &g.Starts), bind(name+".links", &g.Links), bind(name+".targets", &g.Targets)}, more...)
 }
 
+// bindTables numbers some tables, whose widths the header holds.
+func bindTables(name string, tables []kernel.Matrix) (fields []field) {
+	for i := range tables {
+		fields = append(fields, bind(fmt.Sprint(name, ".", i), &tables[i].Data))
+	}
+	return fields
+}
+
+func widthsOf(tables []kernel.Matrix) (widths []int) {
+	for _, table := range tables {
+		widths = append(widths, table.Cols)
+	}
+	return widths
+}
+
+func shape(tables []kernel.Matrix, widths []int) {
+	for i, table := range tables {
+		tables[i] = kernel.MatrixOf(table.Data, widths[i])
+	}
+}
+
 // fields are the arrays of a model file, as docs/model-file.md lists them.
 func (c *contents) fields() []field {
 	h := c.habits
@@ -141,12 +169,13 @@ func (c *contents) fields() []field {
 			fields = append(fields, bindGraph("pairs", &e.Pairs.Graph, bind("pairs.rows", &e.Pairs.Rows))...)
 		}
 		fields = append(fields, bind("weights.entities", &e.Entities.Data), bind("weights.links", &e.Links.Data))
-		for i := range e.Encoder {
-			fields = append(fields, bind("weights."+embed.TableName(2+i), &e.Encoder[i].Data))
-		}
+		fields = append(fields, bindTables("weights.encoder", e.Encoder)...)
 	}
 	if c.corpus != nil {
 		fields = append(fields, c.corpus.fields()...)
+	}
+	if c.auto != nil {
+		fields = append(fields, c.auto.fields(c.auto.learned != c.known)...)
 	}
 	return fields
 }

@@ -73,7 +73,7 @@ type Observer struct {
 
 // Progress is how far one stage of a call has come.
 type Progress struct {
-	Stage       string  // "encoding", in phrases; "training", in epochs; "tuning", in trials; or "searching", in queries
+	Stage       string  // "encoding", in phrases; "training", in epochs; "tuning", in trials; "blending", as a share; or "searching", in queries
 	Done, Total float64 // Total is a plan and may change
 	MRR         float64 // the best on held-out facts so far; 0 if there is none
 }
@@ -111,7 +111,7 @@ func (o Options) settings() Settings {
 		Paths: o.Paths, Walks: o.Walks, PathWeight: o.PathWeight, TextWeight: weight(o.TextWeight), Nearby: weight(o.Nearby),
 		Encoder: o.Encoder, EncoderDim: o.EncoderDim, EncoderLayers: o.EncoderLayers, EncoderRate: o.EncoderRate,
 	}
-	if s.Model == "auto" {
+	if s.Model == autoModel {
 		s.Model = ""
 	}
 	return s

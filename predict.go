@@ -7,7 +7,6 @@ import (
 
 	"github.com/lacuna/lacuna/internal/blend"
 	"github.com/lacuna/lacuna/internal/graph"
-	"github.com/lacuna/lacuna/internal/kernel"
 	"github.com/lacuna/lacuna/internal/rank"
 )
 
@@ -17,59 +16,9 @@ type Query struct{ Head, Relation, Tail string }
 // Prediction is an answer to a [Query].
 type Prediction struct {
 	Entity      string
-	Score       float32 // the embedding's own; comparable within one query
+	Score       float32 // comparable within one query
 	Probability float64 // judged from the end that was given, so it falls with the score
 	Reason      Reason
-}
-
-// Reason is why a fact is proposed.
-type Reason struct {
-	Rule     string // that derives it, if one does
-	Premises Claims // that match the rule
-	Way      []Fact // or the known facts that lead along a path
-	Quote    Quote  // or a sentence that mentions both entities
-	Similar  []Fact // otherwise, the known facts that are most like it
-}
-
-func (r Reason) String() string {
-	switch {
-	case r.Rule != "" && len(r.Premises) == 0:
-		return "by the rule " + r.Rule
-	case r.Rule != "":
-		return "from " + listed(r.Premises) + " by the rule " + r.Rule
-	case len(r.Way) > 0:
-		return "from " + listed(r.Way)
-	case r.Quote != Quote{}:
-		return "mentioned together in " + r.Quote.String()
-	case len(r.Similar) > 0:
-		return "like " + listed(r.Similar)
-	}
-	return "from the embedding alone"
-}
-
-func (c *contents) reason(f graph.Fact) (r Reason) {
-	derivation, derived := c.logic.Derivation(f)
-	if !derived && c.ruleScorer != nil {
-		derivation, derived = c.ruleScorer().Explain(f)
-	}
-	if derived {
-		return c.explain(c.rules, c.logic.World, derivation)
-	}
-	if r.Quote = c.corpus.quote(f.Head, f.Tail); r.Quote == (Quote{}) && c.embedding != nil {
-		r.Similar = c.spellAll(blend.Precedents(c.known, c.embedding, f))
-	}
-	return r
-}
-
-// reasons gives a reason for each of count facts.
-func (c *contents) reasons(pool *kernel.Pool, count int, fact func(i int) graph.Fact) []Reason {
-	reasons := make([]Reason, count)
-	pool.For(count, func(_, lo, hi int) {
-		for i := lo; i < hi; i++ {
-			reasons[i] = c.reason(fact(i))
-		}
-	})
-	return reasons
 }
 
 // Predict gives the top answers to a query, best first. Known facts are left out. An unknown name is a [NameError].
@@ -114,7 +63,7 @@ func checkTop(top int) error {
 // Scored is a fact and what a model makes of it. With an unknown name, both figures are NaN.
 type Scored struct {
 	Fact
-	Score       float32 // the embedding's own, for the tail given the head
+	Score       float32 // for the tail given the head
 	Probability float64 // judged from both ends, as by Complete
 	Note        string  // why the figures are NaN, or the probability is 0 or 1
 }
@@ -165,7 +114,7 @@ func (c *contents) remark(judge *blend.Judge, f graph.Fact) string {
 	case c.logic.Forbids(f.Edge()):
 		return "known to be false, or forbidden by a certain rule"
 	case derived:
-		return c.explain(c.rules, c.logic.World, derivation).String()
+		return c.because(derivation).String()
 	case judge.OddLoop(f.Edge()):
 		return "this relation links no entity to itself"
 	}

@@ -138,7 +138,7 @@ func Apply(ctx context.Context, facts *Facts, text *Rules, opt Inference) (findi
 	constraints := rules.NewConstraints(t.rules)
 	for _, d := range derivations {
 		if !d.False && !constraints.Forbids(world, d.Fact) {
-			findings = append(findings, Finding{t.names.spell(d.Fact), d.Confidence, t.names.explain(t.rules, world, d)})
+			findings = append(findings, Finding{t.names.spell(d.Fact), d.Confidence, t.names.explain(t.rules[d.Rule], world, d)})
 		}
 	}
 	if len(findings) == 0 {

@@ -91,8 +91,8 @@ func (v vocabulary) knownAtoms(known *graph.Graph, rule rules.Rule, b rules.Bind
 	return claims
 }
 
-func (v vocabulary) explain(list []rules.Rule, world rules.World, d rules.Derivation) Reason {
-	return Reason{Rule: list[d.Rule].Text(v.forRules()), Premises: v.spellClaims(world, d.Premises)}
+func (v vocabulary) explain(rule rules.Rule, world rules.World, d rules.Derivation) Reason {
+	return Reason{Rule: rule.Text(v.forRules()), Premises: v.spellClaims(world, d.Premises)}
 }
 
 // listed joins things as "a and b".

@@ -1,13 +1,12 @@
 package lacuna
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"time"
 
-	"github.com/lacuna/lacuna/internal/blend"
+	"github.com/lacuna/lacuna/internal/blend/order"
 	"github.com/lacuna/lacuna/internal/graph"
 	"github.com/lacuna/lacuna/internal/kernel"
 	"github.com/lacuna/lacuna/internal/rules"
@@ -74,7 +73,8 @@ type run struct {
 	encoder               encoderHeader
 	firstWorld, world     rules.World // of the facts learned first, and in the end
 	derivations           []rules.Derivation
-	end                   time.Time // of the budget, if any
+	mined                 *rules.Table // nil for a named model
+	end, blendEnd         time.Time    // of the budget, if any, and of the blend's part of it
 	plan                  plan
 	trainer               *train.Trainer // nil for rules alone
 	resumedAt             train.State
@@ -84,8 +84,13 @@ type run struct {
 // prepare makes the trainer, new or from the checkpoint.
 func (r *run) prepare(ctx context.Context, start time.Time, data train.Data) error {
 	clock := newClock(start, r.Budget, r.pool)
+	r.end, clock.blends = clock.end, r.blends() && r.heldOut.Len() >= order.FewestFacts
+	if r.blends() {
+		if err := r.mineRules(ctx, clock); err != nil {
+			return err
+		}
+	}
 	r.plan = clock.plan(r.settings(), data.Shape(), r.heldOut.Len())
-	r.end = clock.end
 	saved, file, err := r.openCheckpoint()
 	if err != nil {
 		return err
@@ -97,7 +102,8 @@ func (r *run) prepare(ctx context.Context, start time.Time, data train.Data) err
 	if err := r.newTrainer(ctx, data); err != nil {
 		return err
 	}
-	r.trainer.Deadline, r.trainer.Observe = clock.deadline(r.plan, r.learn), r.observe
+	r.trainer.Deadline, r.blendEnd = clock.deadlines(r.plan, r.learn)
+	r.trainer.Observe = r.observe
 	r.trainer.Checking, r.nextCheckpoint = clock.checkingTime(r.plan, r.learn), time.Now().Add(checkpointGap)
 	if file == nil {
 		return nil
@@ -131,48 +137,6 @@ func (r *run) observe(p train.Progress) error {
 		return nil // the model itself is about to be saved
 	}
 	return r.saveCheckpoint()
-}
-
-// model wraps up what the run has so far.
-func (r *run) model(ctx context.Context, finished bool) (*Model, error) {
-	c := &contents{vocabulary: r.names, known: r.known, valid: graph.New(r.known.Entities(), nil)}
-	if r.plan.Settings.Paired() {
-		c.habits = blend.LearnLoops(r.world.True.With(r.heldOut.Facts()), r.names.relations.Len())
-	} else {
-		c.habits = r.habitsOf(r.known, r.world)
-	}
-	if r.Valid != nil {
-		c.valid = r.heldOut
-	}
-	info := Info{
-		Missing: cmp.Or(r.Missing, 0.1), Finished: finished, Rules: len(r.theory.rules), Inject: r.Inject,
-		Entities: r.known.Entities(), Relations: r.names.relations.Len(), Facts: r.known.Len() - c.valid.Len(), ValidFacts: c.valid.Len(),
-	}
-	odds := blend.PlainOdds
-	if t := r.trainer; t != nil {
-		info.Settings, info.Epochs, info.BestEpoch, info.Queries, info.HeldOutMRR = t.Settings, t.Epoch, t.BestEpoch, t.Queries, t.BestMRR
-		final, measured := t.Models()
-		judge := &blend.Judge{Ranker: t.Ranker(measured), Known: r.learn, Habits: c.habits, Plain: plainReading(info)}
-		if r.heldOut.Len() > 0 {
-			judge.Habits = r.habitsOf(r.learn, r.firstWorld)
-		}
-		if err := judge.Fit(ctx, blend.Fitting{HeldOut: r.heldOut, Missing: info.Missing, Queries: r.plan.FitQueries, Seed: r.Seed}); err != nil {
-			return nil, err
-		}
-		c.embedding, odds = final, judge.Odds
-	}
-	m := &Model{Threads: r.Threads, header: header{Kind: modelKind, Info: info, Odds: odds}, load: func() (*contents, error) { return c, nil }}
-	if r.Text != nil {
-		r.addText(m, c)
-	}
-	if r.Rules == nil && r.Negatives == nil {
-		return m, nil
-	}
-	if err := r.addLogic(ctx, m, c); err != nil {
-		return nil, err
-	}
-	m.header.Info.DerivedFacts = c.logic.Derived.Len()
-	return m, nil
 }
 
 func (r *run) summarise() {

@@ -109,9 +109,7 @@ func (r *run) addText(m *Model, c *contents) {
 	c.corpus, m.header.Encoder = r.corpus, r.encoder
 	m.header.Info.Phrases, m.header.Info.Triples = r.corpus.phrases.Len(), len(r.text.Triples)
 	m.header.Info.TextEntities = r.corpus.prior.Strangers
-	for _, table := range c.embedding.Encoder {
-		m.header.Encoder.Widths = append(m.header.Encoder.Widths, table.Cols)
-	}
+	m.header.Encoder.Widths = widthsOf(c.embedding.Encoder)
 	vectors := r.text.Encoder.Forward(r.pool, c.embedding.Encoder, r.corpus.common)
 	r.corpus.vectors = nil // an interruption may have the model wrapped up twice
 	for i := range vectors.Rows {

@@ -17,6 +17,7 @@ type evalCommand struct {
 	Judged      bool     `xor:"judged" help:"The facts have a true/false column; give mean average precision."`
 	Plot        string   `placeholder:"FILE.svg" help:"With --judged, draw the precision-recall curves."`
 	Paths       *int     `xor:"judged,each,filter" placeholder:"N" help:"Rank the ends of random walks of 2 to N steps instead."`
+	Embedding   bool     `xor:"judged" help:"Rank by the embedding alone, without the default model's blend."`
 	PerRelation bool     `xor:"each" help:"Give a row for each relation."`
 	formatFlag
 	threadsFlag
@@ -63,7 +64,11 @@ func (c *evalCommand) rank(ctx context.Context, model *lacuna.Model, out *consol
 	if err != nil {
 		return err
 	}
-	e, err := model.Evaluate(ctx, test, filter)
+	evaluate := model.Evaluate
+	if c.Embedding {
+		evaluate = model.EvaluateEmbedding
+	}
+	e, err := evaluate(ctx, test, filter)
 	if err != nil {
 		return err
 	}

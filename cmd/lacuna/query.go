@@ -47,10 +47,14 @@ func (c *infoCommand) Run(out *console) error {
 		if i.HeldOutMRR > 0 {
 			mrr = i.HeldOutMRR
 		}
+		name := s.Model
+		if i.Auto {
+			name = "auto"
+		}
 		return c.writeRecord([]field{
-			{"model", s.Model}, {"dim", s.Dim}, {"entities", i.Entities}, {"relations", i.Relations},
+			{"model", name}, {"dim", s.Dim}, {"entities", i.Entities}, {"relations", i.Relations},
 			{"facts", i.Facts}, {"valid_facts", i.ValidFacts}, {"held_out_mrr", mrr}, {"missing", i.Missing},
-			{"rules", i.Rules}, {"inject", i.Inject}, {"derived_facts", i.DerivedFacts},
+			{"rules", i.Rules}, {"inject", i.Inject}, {"derived_facts", i.DerivedFacts}, {"mined_rules", i.MinedRules}, {"blend_gain", i.BlendGain},
 			{"text_entities", i.TextEntities}, {"triples", i.Triples}, {"phrases", i.Phrases}, {"text_weight", s.TextWeight}, {"nearby", s.Nearby},
 			{"encoder", s.Encoder}, {"encoder_dim", s.EncoderDim}, {"encoder_layers", s.EncoderLayers}, {"encoder_rate", s.EncoderRate},
 			{"paths", max(s.Paths, 1)}, {"walks", s.Walks}, {"path_weight", s.PathWeight},

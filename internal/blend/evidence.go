@@ -8,7 +8,7 @@ const (
 	logShare   // the log of share
 	share      // the answer's part of the softmax over the candidates
 	surplus    // the log of how many answers the softmax expects among the candidates, going by the known ones
-	room       // the log of Habits.room
+	room       // the log of Habits.Room
 	logAnswers // how many answers are known
 	unanswered // none is
 	emptyRoom  // the room of such a query

@@ -83,33 +83,43 @@ func (h *Habits) peers(link graph.Link) ([]graph.Link, []float32) {
 	return h.Peers[lo:hi], h.PeerShares[lo:hi]
 }
 
+// holders is how many entities have a link.
+func (h *Habits) holders(link graph.Link) float32 {
+	return kernel.Sum(h.Sizes[int(link)*sizeClasses:][:sizeClasses])
+}
+
+// Fits sets, for each link, the share of its holders that have the wanted link too.
+func (h *Habits) Fits(dst []float32, wanted graph.Link) {
+	clear(dst)
+	peers, shares := h.peers(wanted)
+	for i, peer := range peers {
+		dst[peer] = shares[i] * (h.holders(wanted) + 1) / (h.holders(peer) + 1)
+	}
+}
+
 // After is the links that most often lead on from where one ends, other than straight back.
 func (h *Habits) After(link graph.Link) []graph.Link {
 	peers, _ := h.peers(graph.Inverse(link))
 	return peers
 }
 
-// room is how many more answers a query should have, up to a factor common to all queries. It is the
+// Room is how many more answers a query should have, up to a factor common to all queries. It is the
 // Good-Turing estimate: a query with n answers lacks one as often as queries with n+1 answers outnumber its kind.
 // For a query with none, its kind is the entities that resemble this one, of which the given share have the link.
-func (h *Habits) room(link graph.Link, answers int, share float32) float64 {
+func (h *Habits) Room(link graph.Link, answers int, share float32) float64 {
 	sizes := h.Sizes[int(link)*sizeClasses:][:sizeClasses]
 	switch {
 	case answers == 0:
-		var all float32
-		for _, size := range sizes {
-			all += size
-		}
 		share = max(share, leastShare)
-		return float64(share / (1 - share + leastShare) * (sizes[0] + 1) / (all + 1))
+		return float64(share / (1 - share + leastShare) * (sizes[0] + 1) / (h.holders(link) + 1))
 	case answers+1 < sizeClasses:
 		return float64(answers+1) * float64(sizes[answers]+0.25) / float64(sizes[answers-1]+0.5)
 	}
 	return float64(answers + 1)
 }
 
-// roomOf is the room of one query.
-func (h *Habits) roomOf(g *graph.Graph, q graph.Query) float64 {
+// RoomOf is the room of one query.
+func (h *Habits) RoomOf(g *graph.Graph, q graph.Query) float64 {
 	if g.Degree(q.Entity) == 0 {
 		return h.roomOfStranger(g, q.Link)
 	}
@@ -124,13 +134,12 @@ func (h *Habits) roomOf(g *graph.Graph, q graph.Query) float64 {
 			}
 		}
 	}
-	return h.room(q.Link, answers, share)
+	return h.Room(q.Link, answers, share)
 }
 
 // roomOfStranger is for an entity that only a text has. It lacks all its facts, where others lack about a tenth.
 func (h *Habits) roomOfStranger(g *graph.Graph, link graph.Link) float64 {
-	holders := kernel.Sum(h.Sizes[int(link)*sizeClasses:][:sizeClasses])
-	return 10 * float64(max(holders/float32(g.Entities()), leastShare))
+	return 10 * float64(max(h.holders(link)/float32(g.Entities()), leastShare))
 }
 
 // eachOpening visits, with its room, every query that has answers or that a similar entity has answers to.
@@ -145,7 +154,7 @@ func (h *Habits) eachOpening(g *graph.Graph, visit func(q graph.Query, room floa
 	}
 	for entity := range int32(g.Entities()) {
 		for q, answers := range g.QueriesOf(entity) {
-			visit(q, h.room(q.Link, len(answers), 0))
+			visit(q, h.Room(q.Link, len(answers), 0))
 			raise(q.Link, answered)
 			peers, shares := h.peers(q.Link)
 			for i, peer := range peers {
@@ -154,7 +163,7 @@ func (h *Habits) eachOpening(g *graph.Graph, visit func(q graph.Query, room floa
 		}
 		for _, link := range touched {
 			if best[link] != answered {
-				visit(graph.Query{Entity: entity, Link: link}, h.room(link, 0, best[link]))
+				visit(graph.Query{Entity: entity, Link: link}, h.Room(link, 0, best[link]))
 			}
 			best[link] = 0
 		}

@@ -84,12 +84,12 @@ func (j *Judge) look(q graph.Query, scores []float32) view {
 	v := view{logTotal: kernel.LogSumExp(scores)}
 	v.evidence[constant] = 1
 	if len(answers) == 0 {
-		v.evidence[unanswered], v.evidence[emptyRoom] = 1, math.Log(j.Habits.roomOf(j.Known, q))
+		v.evidence[unanswered], v.evidence[emptyRoom] = 1, math.Log(j.Habits.RoomOf(j.Known, q))
 		return v
 	}
 	const extreme = 30
 	count := math.Log(float64(len(answers)))
-	v.evidence[room], v.evidence[logAnswers] = math.Log(j.Habits.roomOf(j.Known, q)), count
+	v.evidence[room], v.evidence[logAnswers] = math.Log(j.Habits.RoomOf(j.Known, q)), count
 	v.evidence[surplus] = count - softplus(min(kernel.LogSumExp(known)-v.logTotal, extreme))
 	return v
 }

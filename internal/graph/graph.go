@@ -104,9 +104,20 @@ func (g *Graph) Answers(q Query) []int32 {
 // Find is Answers, and where they start among the edges.
 func (g *Graph) Find(q Query) (start int, answers []int32) {
 	links, targets := g.Edges(q.Entity)
-	lo, _ := slices.BinarySearch(links, q.Link)
-	count, _ := slices.BinarySearch(links[lo:], q.Link+1)
-	return int(g.Starts[q.Entity]) + lo, targets[lo : lo+count]
+	lo := firstFrom(links, q.Link)
+	hi := lo
+	for reach := 1; hi < len(links) && links[hi] == q.Link; reach *= 2 { // most queries have few answers or none
+		hi += firstFrom(links[hi:min(hi+reach, len(links))], q.Link+1)
+	}
+	return int(g.Starts[q.Entity]) + lo, targets[lo:hi]
+}
+
+// firstFrom is a binary search with no branch to mispredict. Links are never negative, so a difference can't overflow.
+func firstFrom(links []Link, link Link) (place int) {
+	for size := len(links); size > 0; size /= 2 {
+		place += (size - size/2) & int((links[place+size/2]-link)>>31)
+	}
+	return place
 }
 
 // Has reports whether the graph holds an edge.

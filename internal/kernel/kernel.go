@@ -10,7 +10,7 @@ type routines struct {
 	name string
 
 	scale, shift           func(dst []float32, a float32)
-	divide                 func(dst, x []float32)
+	divide, gate           func(dst, x []float32)
 	addScaled              func(dst, x []float32, a float32)
 	addProduct             func(dst, x, y []float32)
 	addDifference          func(dst, x, y []float32, a float32)

@@ -40,6 +40,13 @@ var portable = routines{
 			dst[i] += math.Float32frombits(math.Float32bits(a) ^ math.Float32bits(x[i]-y[i])&signBit)
 		}
 	},
+	gate: func(dst, x []float32) {
+		for i := range dst {
+			if !(x[i] > 0) {
+				dst[i] = 0
+			}
+		}
+	},
 	addSignedSquare: func(dst, x []float32, a float32) {
 		for i := range dst {
 			dst[i] += a * x[i] * abs(x[i])

@@ -29,6 +29,9 @@ func addSignAVX2(dst []float32, x []float32, y []float32, a float32)
 func addSignedSquareAVX2(dst []float32, x []float32, a float32)
 
 //go:noescape
+func gateAVX2(dst []float32, x []float32)
+
+//go:noescape
 func addComplexProductAVX2(dst []float32, x []float32, y []float32, imaginarySign float32)
 
 //go:noescape
@@ -117,6 +120,9 @@ func addSignAVX512(dst []float32, x []float32, y []float32, a float32)
 
 //go:noescape
 func addSignedSquareAVX512(dst []float32, x []float32, a float32)
+
+//go:noescape
+func gateAVX512(dst []float32, x []float32)
 
 //go:noescape
 func addComplexProductAVX512(dst []float32, x []float32, y []float32, imaginarySign float32)

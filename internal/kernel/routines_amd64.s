@@ -727,6 +727,114 @@ done:
 DATA bits7fffffff<>+0(SB)/4, $0x7fffffff
 GLOBL bits7fffffff<>(SB), RODATA|NOPTR, $4
 
+// func gateAVX2(dst []float32, x []float32)
+// Requires: AVX, AVX2
+TEXT ·gateAVX2(SB), NOSPLIT, $0-48
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         x_base+24(FP), CX
+	VXORPS       Y0, Y0, Y0
+	VBROADCASTSS bits3f800000<>+0(SB), Y1
+	VBROADCASTSS bits7149f2ca<>+0(SB), Y2
+	MOVQ         dst_len+8(FP), DX
+	XORQ         BX, BX
+	CMPQ         DX, $0x20
+	JL           unrolled_done
+
+unrolled:
+	VMOVUPS (CX)(BX*1), Y3
+	VMULPS  Y2, Y3, Y3
+	VMAXPS  Y0, Y3, Y3
+	VMINPS  Y1, Y3, Y3
+	VMOVUPS (AX)(BX*1), Y4
+	VMULPS  Y3, Y4, Y3
+	VMOVUPS Y3, (AX)(BX*1)
+	VMOVUPS 32(CX)(BX*1), Y3
+	VMULPS  Y2, Y3, Y3
+	VMAXPS  Y0, Y3, Y3
+	VMINPS  Y1, Y3, Y3
+	VMOVUPS 32(AX)(BX*1), Y4
+	VMULPS  Y3, Y4, Y3
+	VMOVUPS Y3, 32(AX)(BX*1)
+	VMOVUPS 64(CX)(BX*1), Y3
+	VMULPS  Y2, Y3, Y3
+	VMAXPS  Y0, Y3, Y3
+	VMINPS  Y1, Y3, Y3
+	VMOVUPS 64(AX)(BX*1), Y4
+	VMULPS  Y3, Y4, Y3
+	VMOVUPS Y3, 64(AX)(BX*1)
+	VMOVUPS 96(CX)(BX*1), Y3
+	VMULPS  Y2, Y3, Y3
+	VMAXPS  Y0, Y3, Y3
+	VMINPS  Y1, Y3, Y3
+	VMOVUPS 96(AX)(BX*1), Y4
+	VMULPS  Y3, Y4, Y3
+	VMOVUPS Y3, 96(AX)(BX*1)
+	ADDQ    $0x00000080, BX
+	SUBQ    $0x20, DX
+	CMPQ    DX, $0x20
+	JGE     unrolled
+
+unrolled_done:
+	CMPQ DX, $0x08
+	JL   single_done
+
+single:
+	VMOVUPS (CX)(BX*1), Y3
+	VMULPS  Y2, Y3, Y3
+	VMAXPS  Y0, Y3, Y3
+	VMINPS  Y1, Y3, Y3
+	VMOVUPS (AX)(BX*1), Y4
+	VMULPS  Y3, Y4, Y3
+	VMOVUPS Y3, (AX)(BX*1)
+	ADDQ    $0x00000020, BX
+	SUBQ    $0x08, DX
+	CMPQ    DX, $0x08
+	JGE     single
+
+single_done:
+	TESTQ        DX, DX
+	JZ           done
+	VMOVQ        DX, X3
+	VPBROADCASTD X3, Y3
+	VPCMPGTD     laneNumbers<>+0(SB), Y3, Y3
+	VMASKMOVPS   (CX)(BX*1), Y3, Y4
+	VMULPS       Y2, Y4, Y2
+	VMAXPS       Y0, Y2, Y0
+	VMINPS       Y1, Y0, Y0
+	VMASKMOVPS   (AX)(BX*1), Y3, Y1
+	VMULPS       Y0, Y1, Y0
+	VMOVAPS      X0, X1
+	LEAQ         (AX)(BX*1), AX
+	TESTQ        $0x00000004, DX
+	JZ           piece25
+	VMOVUPS      X1, (AX)
+	VEXTRACTF128 $0x01, Y0, X1
+	ADDQ         $0x10, AX
+
+piece25:
+	TESTQ    $0x00000002, DX
+	JZ       piece26
+	VMOVLPS  X1, (AX)
+	VMOVHLPS X1, X1, X1
+	ADDQ     $0x08, AX
+
+piece26:
+	TESTQ  $0x00000001, DX
+	JZ     piece27
+	VMOVSS X1, (AX)
+	ADDQ   $0x04, AX
+
+piece27:
+done:
+	VZEROUPPER
+	RET
+
+DATA bits3f800000<>+0(SB)/4, $0x3f800000
+GLOBL bits3f800000<>(SB), RODATA|NOPTR, $4
+
+DATA bits7149f2ca<>+0(SB)/4, $0x7149f2ca
+GLOBL bits7149f2ca<>(SB), RODATA|NOPTR, $4
+
 // func addComplexProductAVX2(dst []float32, x []float32, y []float32, imaginarySign float32)
 // Requires: AVX, AVX2, FMA3
 TEXT ·addComplexProductAVX2(SB), NOSPLIT, $0-76
@@ -844,31 +952,9 @@ single_done:
 	VMOVAPS      X5, X0
 	LEAQ         (CX)(R9*1), CX
 	TESTQ        $0x00000004, AX
-	JZ           piece25
-	VMOVUPS      X0, (CX)
-	VEXTRACTF128 $0x01, Y5, X0
-	ADDQ         $0x10, CX
-
-piece25:
-	TESTQ    $0x00000002, AX
-	JZ       piece26
-	VMOVLPS  X0, (CX)
-	VMOVHLPS X0, X0, X0
-	ADDQ     $0x08, CX
-
-piece26:
-	TESTQ  $0x00000001, AX
-	JZ     piece27
-	VMOVSS X0, (CX)
-	ADDQ   $0x04, CX
-
-piece27:
-	VMOVAPS      X1, X0
-	LEAQ         (DX)(R9*1), CX
-	TESTQ        $0x00000004, AX
 	JZ           piece28
 	VMOVUPS      X0, (CX)
-	VEXTRACTF128 $0x01, Y1, X0
+	VEXTRACTF128 $0x01, Y5, X0
 	ADDQ         $0x10, CX
 
 piece28:
@@ -885,6 +971,28 @@ piece29:
 	ADDQ   $0x04, CX
 
 piece30:
+	VMOVAPS      X1, X0
+	LEAQ         (DX)(R9*1), CX
+	TESTQ        $0x00000004, AX
+	JZ           piece31
+	VMOVUPS      X0, (CX)
+	VEXTRACTF128 $0x01, Y1, X0
+	ADDQ         $0x10, CX
+
+piece31:
+	TESTQ    $0x00000002, AX
+	JZ       piece32
+	VMOVLPS  X0, (CX)
+	VMOVHLPS X0, X0, X0
+	ADDQ     $0x08, CX
+
+piece32:
+	TESTQ  $0x00000001, AX
+	JZ     piece33
+	VMOVSS X0, (CX)
+	ADDQ   $0x04, CX
+
+piece33:
 done:
 	VZEROUPPER
 	RET
@@ -996,49 +1104,49 @@ single_done:
 	VMOVAPS      X0, X2
 	LEAQ         (CX)(DI*1), CX
 	TESTQ        $0x00000004, AX
-	JZ           piece31
+	JZ           piece34
 	VMOVUPS      X2, (CX)
 	VEXTRACTF128 $0x01, Y0, X2
-	ADDQ         $0x10, CX
-
-piece31:
-	TESTQ    $0x00000002, AX
-	JZ       piece32
-	VMOVLPS  X2, (CX)
-	VMOVHLPS X2, X2, X2
-	ADDQ     $0x08, CX
-
-piece32:
-	TESTQ  $0x00000001, AX
-	JZ     piece33
-	VMOVSS X2, (CX)
-	ADDQ   $0x04, CX
-
-piece33:
-	VMASKMOVPS   (DX)(DI*1), Y1, Y0
-	VFMADD231PS  Y3, Y4, Y0
-	VMOVAPS      X0, X1
-	LEAQ         (DX)(DI*1), CX
-	TESTQ        $0x00000004, AX
-	JZ           piece34
-	VMOVUPS      X1, (CX)
-	VEXTRACTF128 $0x01, Y0, X1
 	ADDQ         $0x10, CX
 
 piece34:
 	TESTQ    $0x00000002, AX
 	JZ       piece35
-	VMOVLPS  X1, (CX)
-	VMOVHLPS X1, X1, X1
+	VMOVLPS  X2, (CX)
+	VMOVHLPS X2, X2, X2
 	ADDQ     $0x08, CX
 
 piece35:
 	TESTQ  $0x00000001, AX
 	JZ     piece36
-	VMOVSS X1, (CX)
+	VMOVSS X2, (CX)
 	ADDQ   $0x04, CX
 
 piece36:
+	VMASKMOVPS   (DX)(DI*1), Y1, Y0
+	VFMADD231PS  Y3, Y4, Y0
+	VMOVAPS      X0, X1
+	LEAQ         (DX)(DI*1), CX
+	TESTQ        $0x00000004, AX
+	JZ           piece37
+	VMOVUPS      X1, (CX)
+	VEXTRACTF128 $0x01, Y0, X1
+	ADDQ         $0x10, CX
+
+piece37:
+	TESTQ    $0x00000002, AX
+	JZ       piece38
+	VMOVLPS  X1, (CX)
+	VMOVHLPS X1, X1, X1
+	ADDQ     $0x08, CX
+
+piece38:
+	TESTQ  $0x00000001, AX
+	JZ     piece39
+	VMOVSS X1, (CX)
+	ADDQ   $0x04, CX
+
+piece39:
 done:
 	VZEROUPPER
 	RET
@@ -1771,9 +1879,6 @@ GLOBL bits3e2aaaab<>(SB), RODATA|NOPTR, $4
 DATA bits3f000000<>+0(SB)/4, $0x3f000000
 GLOBL bits3f000000<>(SB), RODATA|NOPTR, $4
 
-DATA bits3f800000<>+0(SB)/4, $0x3f800000
-GLOBL bits3f800000<>(SB), RODATA|NOPTR, $4
-
 // func exponentiateAVX2(x []float32, shift float32) float32
 // Requires: AVX, AVX2, FMA3
 TEXT ·exponentiateAVX2(SB), NOSPLIT, $0-36
@@ -1991,25 +2096,25 @@ single_done:
 	VMOVAPS      X0, X6
 	LEAQ         (AX)(DX*1), AX
 	TESTQ        $0x00000004, CX
-	JZ           piece37
+	JZ           piece40
 	VMOVUPS      X6, (AX)
 	VEXTRACTF128 $0x01, Y0, X6
 	ADDQ         $0x10, AX
 
-piece37:
+piece40:
 	TESTQ    $0x00000002, CX
-	JZ       piece38
+	JZ       piece41
 	VMOVLPS  X6, (AX)
 	VMOVHLPS X6, X6, X6
 	ADDQ     $0x08, AX
 
-piece38:
+piece41:
 	TESTQ  $0x00000001, CX
-	JZ     piece39
+	JZ     piece42
 	VMOVSS X6, (AX)
 	ADDQ   $0x04, AX
 
-piece39:
+piece42:
 	VADDPS    Y0, Y1, Y0
 	VBLENDVPS Y5, Y0, Y1, Y1
 
@@ -2368,25 +2473,25 @@ single_done:
 	VMOVAPS      X6, X8
 	LEAQ         (AX)(DX*1), AX
 	TESTQ        $0x00000004, CX
-	JZ           piece40
+	JZ           piece43
 	VMOVUPS      X8, (AX)
 	VEXTRACTF128 $0x01, Y6, X8
 	ADDQ         $0x10, AX
 
-piece40:
+piece43:
 	TESTQ    $0x00000002, CX
-	JZ       piece41
+	JZ       piece44
 	VMOVLPS  X8, (AX)
 	VMOVHLPS X8, X8, X8
 	ADDQ     $0x08, AX
 
-piece41:
+piece44:
 	TESTQ  $0x00000001, CX
-	JZ     piece42
+	JZ     piece45
 	VMOVSS X8, (AX)
 	ADDQ   $0x04, AX
 
-piece42:
+piece45:
 	VBROADCASTSS bits40000000<>+0(SB), Y6
 	VADDPS       Y6, Y7, Y6
 	VDIVPS       Y6, Y7, Y6
@@ -2786,25 +2891,25 @@ single_done:
 	VMOVAPS      X0, X1
 	LEAQ         (AX)(DX*1), AX
 	TESTQ        $0x00000004, CX
-	JZ           piece43
+	JZ           piece46
 	VMOVUPS      X1, (AX)
 	VEXTRACTF128 $0x01, Y0, X1
 	ADDQ         $0x10, AX
 
-piece43:
+piece46:
 	TESTQ    $0x00000002, CX
-	JZ       piece44
+	JZ       piece47
 	VMOVLPS  X1, (AX)
 	VMOVHLPS X1, X1, X1
 	ADDQ     $0x08, AX
 
-piece44:
+piece47:
 	TESTQ  $0x00000001, CX
-	JZ     piece45
+	JZ     piece48
 	VMOVSS X1, (AX)
 	ADDQ   $0x04, AX
 
-piece45:
+piece48:
 done:
 	VZEROUPPER
 	RET
@@ -2895,25 +3000,25 @@ single_done:
 	VMOVAPS      X0, X1
 	LEAQ         (AX)(DX*1), AX
 	TESTQ        $0x00000004, CX
-	JZ           piece46
+	JZ           piece49
 	VMOVUPS      X1, (AX)
 	VEXTRACTF128 $0x01, Y0, X1
 	ADDQ         $0x10, AX
 
-piece46:
+piece49:
 	TESTQ    $0x00000002, CX
-	JZ       piece47
+	JZ       piece50
 	VMOVLPS  X1, (AX)
 	VMOVHLPS X1, X1, X1
 	ADDQ     $0x08, AX
 
-piece47:
+piece50:
 	TESTQ  $0x00000001, CX
-	JZ     piece48
+	JZ     piece51
 	VMOVSS X1, (AX)
 	ADDQ   $0x04, AX
 
-piece48:
+piece51:
 done:
 	VZEROUPPER
 	RET
@@ -4043,31 +4148,9 @@ single_done:
 	VMOVAPS      X2, X0
 	LEAQ         (SI)(R10*1), BX
 	TESTQ        $0x00000004, AX
-	JZ           piece49
-	VMOVUPS      X0, (BX)
-	VEXTRACTF128 $0x01, Y2, X0
-	ADDQ         $0x10, BX
-
-piece49:
-	TESTQ    $0x00000002, AX
-	JZ       piece50
-	VMOVLPS  X0, (BX)
-	VMOVHLPS X0, X0, X0
-	ADDQ     $0x08, BX
-
-piece50:
-	TESTQ  $0x00000001, AX
-	JZ     piece51
-	VMOVSS X0, (BX)
-	ADDQ   $0x04, BX
-
-piece51:
-	VMOVAPS      X3, X0
-	LEAQ         (DI)(R10*1), BX
-	TESTQ        $0x00000004, AX
 	JZ           piece52
 	VMOVUPS      X0, (BX)
-	VEXTRACTF128 $0x01, Y3, X0
+	VEXTRACTF128 $0x01, Y2, X0
 	ADDQ         $0x10, BX
 
 piece52:
@@ -4084,12 +4167,12 @@ piece53:
 	ADDQ   $0x04, BX
 
 piece54:
-	VMOVAPS      X4, X0
-	LEAQ         (R8)(R10*1), BX
+	VMOVAPS      X3, X0
+	LEAQ         (DI)(R10*1), BX
 	TESTQ        $0x00000004, AX
 	JZ           piece55
 	VMOVUPS      X0, (BX)
-	VEXTRACTF128 $0x01, Y4, X0
+	VEXTRACTF128 $0x01, Y3, X0
 	ADDQ         $0x10, BX
 
 piece55:
@@ -4106,12 +4189,12 @@ piece56:
 	ADDQ   $0x04, BX
 
 piece57:
-	VMOVAPS      X1, X0
-	LEAQ         (R9)(R10*1), BX
+	VMOVAPS      X4, X0
+	LEAQ         (R8)(R10*1), BX
 	TESTQ        $0x00000004, AX
 	JZ           piece58
 	VMOVUPS      X0, (BX)
-	VEXTRACTF128 $0x01, Y1, X0
+	VEXTRACTF128 $0x01, Y4, X0
 	ADDQ         $0x10, BX
 
 piece58:
@@ -4128,28 +4211,50 @@ piece59:
 	ADDQ   $0x04, BX
 
 piece60:
-	VMOVAPS      X5, X0
-	LEAQ         (DX)(R10*1), DX
+	VMOVAPS      X1, X0
+	LEAQ         (R9)(R10*1), BX
 	TESTQ        $0x00000004, AX
 	JZ           piece61
-	VMOVUPS      X0, (DX)
-	VEXTRACTF128 $0x01, Y5, X0
-	ADDQ         $0x10, DX
+	VMOVUPS      X0, (BX)
+	VEXTRACTF128 $0x01, Y1, X0
+	ADDQ         $0x10, BX
 
 piece61:
 	TESTQ    $0x00000002, AX
 	JZ       piece62
-	VMOVLPS  X0, (DX)
+	VMOVLPS  X0, (BX)
 	VMOVHLPS X0, X0, X0
-	ADDQ     $0x08, DX
+	ADDQ     $0x08, BX
 
 piece62:
 	TESTQ  $0x00000001, AX
 	JZ     piece63
+	VMOVSS X0, (BX)
+	ADDQ   $0x04, BX
+
+piece63:
+	VMOVAPS      X5, X0
+	LEAQ         (DX)(R10*1), DX
+	TESTQ        $0x00000004, AX
+	JZ           piece64
+	VMOVUPS      X0, (DX)
+	VEXTRACTF128 $0x01, Y5, X0
+	ADDQ         $0x10, DX
+
+piece64:
+	TESTQ    $0x00000002, AX
+	JZ       piece65
+	VMOVLPS  X0, (DX)
+	VMOVHLPS X0, X0, X0
+	ADDQ     $0x08, DX
+
+piece65:
+	TESTQ  $0x00000001, AX
+	JZ     piece66
 	VMOVSS X0, (DX)
 	ADDQ   $0x04, DX
 
-piece63:
+piece66:
 	VBROADCASTSS bits3f800000<>+0(SB), Y0
 	VBROADCASTSS bitsc0000000<>+0(SB), Y1
 	VMULPS       Y5, Y1, Y1
@@ -4190,25 +4295,25 @@ piece63:
 	VMOVAPS      X0, X1
 	LEAQ         (CX)(R10*1), CX
 	TESTQ        $0x00000004, AX
-	JZ           piece64
+	JZ           piece67
 	VMOVUPS      X1, (CX)
 	VEXTRACTF128 $0x01, Y0, X1
 	ADDQ         $0x10, CX
 
-piece64:
+piece67:
 	TESTQ    $0x00000002, AX
-	JZ       piece65
+	JZ       piece68
 	VMOVLPS  X1, (CX)
 	VMOVHLPS X1, X1, X1
 	ADDQ     $0x08, CX
 
-piece65:
+piece68:
 	TESTQ  $0x00000001, AX
-	JZ     piece66
+	JZ     piece69
 	VMOVSS X1, (CX)
 	ADDQ   $0x04, CX
 
-piece66:
+piece69:
 done:
 	VZEROUPPER
 	RET
@@ -4681,33 +4786,6 @@ single_done:
 	VMOVAPS      X0, X8
 	LEAQ         (R8)(R11*1), CX
 	TESTQ        $0x00000004, AX
-	JZ           piece67
-	VMOVUPS      X8, (CX)
-	VEXTRACTF128 $0x01, Y0, X8
-	ADDQ         $0x10, CX
-
-piece67:
-	TESTQ    $0x00000002, AX
-	JZ       piece68
-	VMOVLPS  X8, (CX)
-	VMOVHLPS X8, X8, X8
-	ADDQ     $0x08, CX
-
-piece68:
-	TESTQ  $0x00000001, AX
-	JZ     piece69
-	VMOVSS X8, (CX)
-	ADDQ   $0x04, CX
-
-piece69:
-	VBROADCASTSS bits3f800000<>+0(SB), Y0
-	VSUBPS       Y2, Y0, Y0
-	VMULPS       Y2, Y0, Y0
-	VMULPS       Y5, Y0, Y0
-	VMULPS       Y7, Y0, Y0
-	VMOVAPS      X0, X8
-	LEAQ         (DI)(R11*1), CX
-	TESTQ        $0x00000004, AX
 	JZ           piece70
 	VMOVUPS      X8, (CX)
 	VEXTRACTF128 $0x01, Y0, X8
@@ -4728,38 +4806,39 @@ piece71:
 
 piece72:
 	VBROADCASTSS bits3f800000<>+0(SB), Y0
+	VSUBPS       Y2, Y0, Y0
+	VMULPS       Y2, Y0, Y0
+	VMULPS       Y5, Y0, Y0
+	VMULPS       Y7, Y0, Y0
+	VMOVAPS      X0, X8
+	LEAQ         (DI)(R11*1), CX
+	TESTQ        $0x00000004, AX
+	JZ           piece73
+	VMOVUPS      X8, (CX)
+	VEXTRACTF128 $0x01, Y0, X8
+	ADDQ         $0x10, CX
+
+piece73:
+	TESTQ    $0x00000002, AX
+	JZ       piece74
+	VMOVLPS  X8, (CX)
+	VMOVHLPS X8, X8, X8
+	ADDQ     $0x08, CX
+
+piece74:
+	TESTQ  $0x00000001, AX
+	JZ     piece75
+	VMOVSS X8, (CX)
+	ADDQ   $0x04, CX
+
+piece75:
+	VBROADCASTSS bits3f800000<>+0(SB), Y0
 	VSUBPS       Y4, Y0, Y0
 	VMULPS       Y4, Y0, Y0
 	VMULPS       Y6, Y0, Y0
 	VMULPS       Y1, Y0, Y0
 	VMOVAPS      X0, X1
 	LEAQ         (R9)(R11*1), CX
-	TESTQ        $0x00000004, AX
-	JZ           piece73
-	VMOVUPS      X1, (CX)
-	VEXTRACTF128 $0x01, Y0, X1
-	ADDQ         $0x10, CX
-
-piece73:
-	TESTQ    $0x00000002, AX
-	JZ       piece74
-	VMOVLPS  X1, (CX)
-	VMOVHLPS X1, X1, X1
-	ADDQ     $0x08, CX
-
-piece74:
-	TESTQ  $0x00000001, AX
-	JZ     piece75
-	VMOVSS X1, (CX)
-	ADDQ   $0x04, CX
-
-piece75:
-	VBROADCASTSS bits3f800000<>+0(SB), Y0
-	VFNMADD231PS Y5, Y5, Y0
-	VMULPS       Y2, Y0, Y0
-	VMULPS       Y7, Y0, Y0
-	VMOVAPS      X0, X1
-	LEAQ         (R10)(R11*1), CX
 	TESTQ        $0x00000004, AX
 	JZ           piece76
 	VMOVUPS      X1, (CX)
@@ -4780,9 +4859,12 @@ piece77:
 	ADDQ   $0x04, CX
 
 piece78:
-	VMULPS       Y7, Y3, Y0
+	VBROADCASTSS bits3f800000<>+0(SB), Y0
+	VFNMADD231PS Y5, Y5, Y0
+	VMULPS       Y2, Y0, Y0
+	VMULPS       Y7, Y0, Y0
 	VMOVAPS      X0, X1
-	LEAQ         (BX)(R11*1), CX
+	LEAQ         (R10)(R11*1), CX
 	TESTQ        $0x00000004, AX
 	JZ           piece79
 	VMOVUPS      X1, (CX)
@@ -4803,6 +4885,29 @@ piece80:
 	ADDQ   $0x04, CX
 
 piece81:
+	VMULPS       Y7, Y3, Y0
+	VMOVAPS      X0, X1
+	LEAQ         (BX)(R11*1), CX
+	TESTQ        $0x00000004, AX
+	JZ           piece82
+	VMOVUPS      X1, (CX)
+	VEXTRACTF128 $0x01, Y0, X1
+	ADDQ         $0x10, CX
+
+piece82:
+	TESTQ    $0x00000002, AX
+	JZ       piece83
+	VMOVLPS  X1, (CX)
+	VMOVHLPS X1, X1, X1
+	ADDQ     $0x08, CX
+
+piece83:
+	TESTQ  $0x00000001, AX
+	JZ     piece84
+	VMOVSS X1, (CX)
+	ADDQ   $0x04, CX
+
+piece84:
 done:
 	VZEROUPPER
 	RET
@@ -4898,25 +5003,25 @@ single_done:
 	VMOVAPS      X4, X5
 	LEAQ         (CX)(SI*1), CX
 	TESTQ        $0x00000004, BX
-	JZ           piece82
+	JZ           piece85
 	VMOVUPS      X5, (CX)
 	VEXTRACTF128 $0x01, Y4, X5
 	ADDQ         $0x10, CX
 
-piece82:
+piece85:
 	TESTQ    $0x00000002, BX
-	JZ       piece83
+	JZ       piece86
 	VMOVLPS  X5, (CX)
 	VMOVHLPS X5, X5, X5
 	ADDQ     $0x08, CX
 
-piece83:
+piece86:
 	TESTQ  $0x00000001, BX
-	JZ     piece84
+	JZ     piece87
 	VMOVSS X5, (CX)
 	ADDQ   $0x04, CX
 
-piece84:
+piece87:
 	VMASKMOVPS   (AX)(SI*1), Y2, Y2
 	VADDPS       Y1, Y4, Y1
 	VRSQRTPS     Y1, Y1
@@ -4925,25 +5030,25 @@ piece84:
 	VMOVAPS      X0, X1
 	LEAQ         (AX)(SI*1), AX
 	TESTQ        $0x00000004, BX
-	JZ           piece85
+	JZ           piece88
 	VMOVUPS      X1, (AX)
 	VEXTRACTF128 $0x01, Y0, X1
 	ADDQ         $0x10, AX
 
-piece85:
+piece88:
 	TESTQ    $0x00000002, BX
-	JZ       piece86
+	JZ       piece89
 	VMOVLPS  X1, (AX)
 	VMOVHLPS X1, X1, X1
 	ADDQ     $0x08, AX
 
-piece86:
+piece89:
 	TESTQ  $0x00000001, BX
-	JZ     piece87
+	JZ     piece90
 	VMOVSS X1, (AX)
 	ADDQ   $0x04, AX
 
-piece87:
+piece90:
 done:
 	VZEROUPPER
 	RET
@@ -5071,31 +5176,9 @@ single_done:
 	VMOVAPS      X6, X2
 	LEAQ         (CX)(DI*1), CX
 	TESTQ        $0x00000004, SI
-	JZ           piece88
-	VMOVUPS      X2, (CX)
-	VEXTRACTF128 $0x01, Y6, X2
-	ADDQ         $0x10, CX
-
-piece88:
-	TESTQ    $0x00000002, SI
-	JZ       piece89
-	VMOVLPS  X2, (CX)
-	VMOVHLPS X2, X2, X2
-	ADDQ     $0x08, CX
-
-piece89:
-	TESTQ  $0x00000001, SI
-	JZ     piece90
-	VMOVSS X2, (CX)
-	ADDQ   $0x04, CX
-
-piece90:
-	VMOVAPS      X7, X2
-	LEAQ         (DX)(DI*1), CX
-	TESTQ        $0x00000004, SI
 	JZ           piece91
 	VMOVUPS      X2, (CX)
-	VEXTRACTF128 $0x01, Y7, X2
+	VEXTRACTF128 $0x01, Y6, X2
 	ADDQ         $0x10, CX
 
 piece91:
@@ -5112,6 +5195,28 @@ piece92:
 	ADDQ   $0x04, CX
 
 piece93:
+	VMOVAPS      X7, X2
+	LEAQ         (DX)(DI*1), CX
+	TESTQ        $0x00000004, SI
+	JZ           piece94
+	VMOVUPS      X2, (CX)
+	VEXTRACTF128 $0x01, Y7, X2
+	ADDQ         $0x10, CX
+
+piece94:
+	TESTQ    $0x00000002, SI
+	JZ       piece95
+	VMOVLPS  X2, (CX)
+	VMOVHLPS X2, X2, X2
+	ADDQ     $0x08, CX
+
+piece95:
+	TESTQ  $0x00000001, SI
+	JZ     piece96
+	VMOVSS X2, (CX)
+	ADDQ   $0x04, CX
+
+piece96:
 	VMASKMOVPS   (AX)(DI*1), Y4, Y2
 	VADDPS       Y1, Y7, Y1
 	VRSQRTPS     Y1, Y1
@@ -5120,25 +5225,25 @@ piece93:
 	VMOVAPS      X0, X1
 	LEAQ         (AX)(DI*1), AX
 	TESTQ        $0x00000004, SI
-	JZ           piece94
+	JZ           piece97
 	VMOVUPS      X1, (AX)
 	VEXTRACTF128 $0x01, Y0, X1
 	ADDQ         $0x10, AX
 
-piece94:
+piece97:
 	TESTQ    $0x00000002, SI
-	JZ       piece95
+	JZ       piece98
 	VMOVLPS  X1, (AX)
 	VMOVHLPS X1, X1, X1
 	ADDQ     $0x08, AX
 
-piece95:
+piece98:
 	TESTQ  $0x00000001, SI
-	JZ     piece96
+	JZ     piece99
 	VMOVSS X1, (AX)
 	ADDQ   $0x04, AX
 
-piece96:
+piece99:
 done:
 	VZEROUPPER
 	RET
@@ -5254,25 +5359,25 @@ single_done:
 	VMOVAPS      X0, X1
 	LEAQ         (AX)(SI*1), AX
 	TESTQ        $0x00000004, BX
-	JZ           piece97
+	JZ           piece100
 	VMOVUPS      X1, (AX)
 	VEXTRACTF128 $0x01, Y0, X1
 	ADDQ         $0x10, AX
 
-piece97:
+piece100:
 	TESTQ    $0x00000002, BX
-	JZ       piece98
+	JZ       piece101
 	VMOVLPS  X1, (AX)
 	VMOVHLPS X1, X1, X1
 	ADDQ     $0x08, AX
 
-piece98:
+piece101:
 	TESTQ  $0x00000001, BX
-	JZ     piece99
+	JZ     piece102
 	VMOVSS X1, (AX)
 	ADDQ   $0x04, AX
 
-piece99:
+piece102:
 done:
 	VZEROUPPER
 	RET
@@ -6651,6 +6756,88 @@ single_done:
 	VMOVUPS.Z    (AX)(BX*1), K1, Z2
 	VFMADD231PS  Z0, Z1, Z2
 	VMOVUPS      Z2, K1, (AX)(BX*1)
+
+done:
+	VZEROUPPER
+	RET
+
+// func gateAVX512(dst []float32, x []float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·gateAVX512(SB), NOSPLIT, $0-48
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         x_base+24(FP), CX
+	VXORPS       Z0, Z0, Z0
+	VBROADCASTSS bits3f800000<>+0(SB), Z1
+	VBROADCASTSS bits7149f2ca<>+0(SB), Z2
+	MOVQ         dst_len+8(FP), DX
+	XORQ         BX, BX
+	CMPQ         DX, $0x40
+	JL           unrolled_done
+
+unrolled:
+	VMOVUPS (CX)(BX*1), Z3
+	VMULPS  Z2, Z3, Z3
+	VMAXPS  Z0, Z3, Z3
+	VMINPS  Z1, Z3, Z3
+	VMOVUPS (AX)(BX*1), Z4
+	VMULPS  Z3, Z4, Z3
+	VMOVUPS Z3, (AX)(BX*1)
+	VMOVUPS 64(CX)(BX*1), Z3
+	VMULPS  Z2, Z3, Z3
+	VMAXPS  Z0, Z3, Z3
+	VMINPS  Z1, Z3, Z3
+	VMOVUPS 64(AX)(BX*1), Z4
+	VMULPS  Z3, Z4, Z3
+	VMOVUPS Z3, 64(AX)(BX*1)
+	VMOVUPS 128(CX)(BX*1), Z3
+	VMULPS  Z2, Z3, Z3
+	VMAXPS  Z0, Z3, Z3
+	VMINPS  Z1, Z3, Z3
+	VMOVUPS 128(AX)(BX*1), Z4
+	VMULPS  Z3, Z4, Z3
+	VMOVUPS Z3, 128(AX)(BX*1)
+	VMOVUPS 192(CX)(BX*1), Z3
+	VMULPS  Z2, Z3, Z3
+	VMAXPS  Z0, Z3, Z3
+	VMINPS  Z1, Z3, Z3
+	VMOVUPS 192(AX)(BX*1), Z4
+	VMULPS  Z3, Z4, Z3
+	VMOVUPS Z3, 192(AX)(BX*1)
+	ADDQ    $0x00000100, BX
+	SUBQ    $0x40, DX
+	CMPQ    DX, $0x40
+	JGE     unrolled
+
+unrolled_done:
+	CMPQ DX, $0x10
+	JL   single_done
+
+single:
+	VMOVUPS (CX)(BX*1), Z3
+	VMULPS  Z2, Z3, Z3
+	VMAXPS  Z0, Z3, Z3
+	VMINPS  Z1, Z3, Z3
+	VMOVUPS (AX)(BX*1), Z4
+	VMULPS  Z3, Z4, Z3
+	VMOVUPS Z3, (AX)(BX*1)
+	ADDQ    $0x00000040, BX
+	SUBQ    $0x10, DX
+	CMPQ    DX, $0x10
+	JGE     single
+
+single_done:
+	TESTQ        DX, DX
+	JZ           done
+	VMOVQ        DX, X3
+	VPBROADCASTD X3, Z3
+	VPCMPGTD     laneNumbers<>+0(SB), Z3, K1
+	VMOVUPS.Z    (CX)(BX*1), K1, Z3
+	VMULPS       Z2, Z3, Z2
+	VMAXPS       Z0, Z2, Z0
+	VMINPS       Z1, Z0, Z0
+	VMOVUPS.Z    (AX)(BX*1), K1, Z1
+	VMULPS       Z0, Z1, Z0
+	VMOVUPS      Z0, K1, (AX)(BX*1)
 
 done:
 	VZEROUPPER

@@ -45,6 +45,9 @@ func AddComplexSignedSquare(dst, x []float32, a float32) {
 	active.addComplexSignedSquare(dst, x[:len(dst)], a)
 }
 
+// Gate does dst = 0 wherever x is not above 0. With x as dst that is a ReLU, and with its result as x, its gradient.
+func Gate(dst, x []float32) { active.gate(dst, x[:len(dst)]) }
+
 // ToUnitCircle scales each number of a complex vector to modulus 1.
 func ToUnitCircle(x []float32) {
 	re, im := x[:len(x)/2], x[len(x)/2:]

@@ -50,6 +50,7 @@ func TestRoutinesMatchTheirTwins(t *testing.T) {
 		"addProduct":             none(func(r routines, v vectors) { r.addProduct(v.w, v.x, v.y) }),
 		"addDifference":          none(func(r routines, v vectors) { r.addDifference(v.w, v.x, v.y, 3) }),
 		"addSign":                none(func(r routines, v vectors) { r.addSign(v.w, v.x, v.y, -3) }),
+		"gate":                   none(func(r routines, v vectors) { r.gate(v.w, v.x) }),
 		"addSignedSquare":        none(func(r routines, v vectors) { r.addSignedSquare(v.w, v.x, 0.5) }),
 		"addComplexProduct":      none(func(r routines, v vectors) { r.addComplexProduct(even(v.w), v.x, v.y, 1) }),
 		"addConjugateProduct":    none(func(r routines, v vectors) { r.addComplexProduct(even(v.w), v.x, v.y, -1) }),

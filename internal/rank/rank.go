@@ -24,10 +24,7 @@ type Ranker struct {
 
 // Each scores the queries a block at a time and visits each row, on several threads. A visit may change its row.
 func (r *Ranker) Each(ctx context.Context, queries []graph.Query, visit func(worker, query int, scores []float32)) error {
-	// A larger block reads the table of candidates less often; this many floats keep its memory modest.
-	const blockFloats = 6 << 20
-	const tile = 12
-	block := min(max(blockFloats/r.Scorer.Candidates()/tile, 4), 40) * tile
+	block := Block(r.Scorer.Candidates())
 	for first := 0; first < len(queries); first += block {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -42,6 +39,12 @@ func (r *Ranker) Each(ctx context.Context, queries []graph.Query, visit func(wor
 		})
 	}
 	return nil
+}
+
+// Block is how many queries to score at a time. A larger block reads the table of candidates less often, but takes memory.
+func Block(candidates int) int {
+	const blockFloats, tile = 6 << 20, 12
+	return min(max(blockFloats/candidates/tile, 4), 40) * tile
 }
 
 // Excluded is the score of a candidate that is out of the running.

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"iter"
 	"math"
 	"slices"
 	"sync"
@@ -27,6 +28,7 @@ const almostCertain = 1 - 1.0/(1<<24)
 // Scorer ranks answers by the rules that derive them in one step. It is safe for concurrent use.
 type Scorer struct {
 	rules     []Rule
+	mined     *Table // may be nil; its rules are numbered after the others
 	world     World
 	relations []relationRules
 	starts    func() [][]int32
@@ -34,14 +36,22 @@ type Scorer struct {
 }
 
 // NewScorer keeps the rules and the world, which must not change. A relation's rules are indexed at its first query.
-func NewScorer(rules []Rule, w World, relations int) *Scorer {
-	s := &Scorer{rules: rules, world: w, relations: make([]relationRules, relations)}
+func NewScorer(rules []Rule, mined *Table, w World, relations int) *Scorer {
+	s := &Scorer{rules: rules, mined: mined, world: w, relations: make([]relationRules, relations)}
 	s.starts = sync.OnceValue(func() [][]int32 { return walk.Starts(w.True, relations) })
 	s.searches.New = func() any { return newSearch(s) }
 	for i := range rules {
 		s.enrol(int32(i))
 	}
 	return s
+}
+
+// Rule is the rule of a number.
+func (s *Scorer) Rule(number int) Rule {
+	if number < len(s.rules) {
+		return s.rules[number]
+	}
+	return s.mined.Rule(number - len(s.rules))
 }
 
 // Candidates is the number of entities.
@@ -79,38 +89,77 @@ func (s *search) combine(scores []float32, hits []hit) {
 	slices.SortFunc(hits, strongerFirst)
 	for _, h := range hits {
 		for _, e := range s.answers[h.lo:h.hi] {
-			if seen := s.seen[e]; int(seen) < len(shares) {
-				scores[e] = min(scores[e]+(1-scores[e])*h.weight*shares[seen], almostCertain)
-				s.seen[e]++
+			scores[e], s.seen[e] = Combined(scores[e], h.weight, int(s.seen[e])), min(s.seen[e]+1, uint8(len(shares)))
+		}
+	}
+}
+
+// Combined is a score with one more rule, after so many better ones.
+func Combined(score, weight float32, better int) float32 {
+	if better >= len(shares) {
+		return score
+	}
+	return min(score+(1-score)*weight*shares[better], almostCertain)
+}
+
+func strongerFirst(a, b hit) int { return cmp.Or(cmp.Compare(b.weight, a.weight), int(a.rule-b.rule)) }
+
+// Hit is a rule that says something about some answers to a query.
+type Hit struct {
+	Rule    int
+	Weight  float32
+	Denies  bool
+	Length  int // of its chain; 0 for any other form
+	Answers []int32
+}
+
+// Hits yields the rules that answer a query, and then those that deny, each kind best first.
+func (s *Scorer) Hits(q graph.Query) iter.Seq[Hit] {
+	return func(yield func(Hit) bool) {
+		search, index := s.searches.Get().(*search), s.indexOf(q.Link)
+		defer s.searches.Put(search)
+		for _, clauses := range []*clauseIndex{&index.deriving, &index.denying} {
+			hits := search.find(clauses, q)
+			slices.SortFunc(hits, strongerFirst)
+			for _, h := range hits {
+				if !yield(Hit{int(h.rule), h.weight, clauses == &index.denying, h.length, search.answers[h.lo:h.hi]}) {
+					return
+				}
 			}
 		}
 	}
 }
 
-func strongerFirst(a, b hit) int { return cmp.Or(cmp.Compare(b.weight, a.weight), int(a.rule-b.rule)) }
+// Derivations yields the steps that derive a fact and then those that deny it, each kind best first.
+func (s *Scorer) Derivations(f graph.Fact) iter.Seq[Derivation] {
+	return func(yield func(Derivation) bool) {
+		for h := range s.Hits(f.Edge().Query) {
+			if !slices.Contains(h.Answers, f.Tail) {
+				continue
+			}
+			rule, claim := s.Rule(h.Rule), Claim{f, h.Denies}
+			if premises, ok := s.premises(&rule, claim); ok && !yield(Derivation{claim, rule.Weight, h.Rule, premises}) {
+				return
+			}
+		}
+	}
+}
 
 // Explain finds the best rule that derives a fact, and the facts that match it.
 func (s *Scorer) Explain(f graph.Fact) (Derivation, bool) {
-	search := s.searches.Get().(*search)
-	defer s.searches.Put(search)
-	edge := f.Edge()
-	hits := search.find(&s.indexOf(edge.Link).deriving, edge.Query)
-	slices.SortFunc(hits, strongerFirst)
-	for _, h := range hits {
-		if !slices.Contains(search.answers[h.lo:h.hi], f.Tail) {
-			continue
+	for d := range s.Derivations(f) {
+		if !d.False {
+			return d, true
 		}
-		if premises, ok := s.premises(&s.rules[h.rule], f); ok {
-			return Derivation{Claim{Fact: f}, s.rules[h.rule].Weight, int(h.rule), premises}, true
-		}
+		break
 	}
 	return Derivation{}, false
 }
 
-func (s *Scorer) premises(r *Rule, f graph.Fact) (premises []Claim, found bool) {
+func (s *Scorer) premises(r *Rule, f Claim) (premises []Claim, found bool) {
 	for _, c := range r.Clauses() {
 		b := r.NewBinding()
-		if c.Head.Negated || c.Head.Relation != f.Relation || !b.fix(c.Head.Head, f.Head) || !b.fix(c.Head.Tail, f.Tail) {
+		if c.Head.Negated != f.False || c.Head.Relation != f.Relation || !b.fix(c.Head.Head, f.Head) || !b.fix(c.Head.Tail, f.Tail) {
 			continue
 		}
 		s.world.Match(r, &c, b, func(b Binding) bool {

@@ -29,6 +29,7 @@ type clauseIndex struct {
 type vote struct {
 	rule   int32
 	weight float32
+	length int // of its chain
 }
 
 // chainNode is a node in a trie of chains.
@@ -57,6 +58,7 @@ type constantRule struct {
 type otherClause struct {
 	vote
 	*Clause
+	of *Rule
 }
 
 // enrol files a rule under each relation that it concludes.
@@ -96,8 +98,14 @@ func (s *Scorer) indexOf(l graph.Link) *linkRules {
 	relation := graph.RelationOf(l)
 	own := &s.relations[relation]
 	own.indexed.Do(func() {
+		if s.mined != nil {
+			for i := s.mined.Starts[relation]; i < s.mined.Starts[relation+1]; i++ {
+				own.rules = append(own.rules, int32(len(s.rules))+i)
+			}
+		}
 		for _, i := range own.rules {
-			own.add(&s.rules[i], vote{i, min(float32(s.rules[i].Weight), almostCertain)}, relation)
+			rule := s.Rule(int(i))
+			own.add(&rule, vote{rule: i, weight: min(float32(rule.Weight), almostCertain)}, relation)
 		}
 	})
 	return &own.links[l-graph.Forward(relation)]
@@ -110,7 +118,7 @@ func (own *relationRules) add(r *Rule, v vote, relation int32) {
 	for _, c := range r.Clauses() {
 		if c.Head.Relation == relation {
 			for _, index := range own.sides(c.Head) {
-				index.others = append(index.others, otherClause{v, &c})
+				index.others = append(index.others, otherClause{v, &c, r})
 			}
 		}
 	}
@@ -142,6 +150,7 @@ func (own *relationRules) addChain(v vote, body []Formula, head Literal) bool {
 	if len(links) < len(body) || met[len(met)-1] != head.Tail {
 		return false
 	}
+	v.length = len(links)
 	for _, index := range own.sides(head) {
 		index.chains.add(links, v)
 		walk.Reverse(links)

@@ -111,7 +111,7 @@ func (s *search) findHolders(c constantRule) {
 
 // match answers with a clause of any shape.
 func (s *search) match(c otherClause, q graph.Query) {
-	r, lo := &s.rules[c.rule], len(s.answers)
+	r, lo := c.of, len(s.answers)
 	asked, answer := c.Head.Head, c.Head.Tail
 	if q.Link != graph.Forward(c.Head.Relation) {
 		asked, answer = answer, asked

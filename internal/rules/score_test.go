@@ -117,7 +117,7 @@ func TestScorerAgreesWithMatch(t *testing.T) {
 		for i := range all {
 			all[i] = anyShapeOfRule(random)
 		}
-		scorer, want := rules.NewScorer(all, w, scoredRelations), derivers(all, w)
+		scorer, want := rules.NewScorer(all, nil, w, scoredRelations), derivers(all, w)
 		scores := everyScore(scorer, 1)
 		for edge, score := range scores {
 			weights := want[edge.Fact()]
@@ -146,7 +146,7 @@ func TestScorerLowersWhatRulesDeny(t *testing.T) {
 	scorer := rules.NewScorer([]rules.Rule{
 		weighted(0.5, 2, holding(x, 2, y), holding(x, 0, y)),
 		weighted(0.75, 2, denied(holding(x, 2, y)), holding(y, 1, x)),
-	}, w, scoredRelations)
+	}, nil, w, scoredRelations)
 	scores := everyScore(scorer, 1)
 	for tail, want := range []float32{0, 0.5, 0.125, 0} {
 		edge := graph.Fact{Head: 0, Relation: 2, Tail: int32(tail)}.Edge()
@@ -165,7 +165,7 @@ func TestScorerServesSeveralPoolsAtOnce(t *testing.T) {
 	for i := range all {
 		all[i] = anyShapeOfRule(random)
 	}
-	want, shared := everyScore(rules.NewScorer(all, w, scoredRelations), 1), rules.NewScorer(all, w, scoredRelations)
+	want, shared := everyScore(rules.NewScorer(all, nil, w, scoredRelations), 1), rules.NewScorer(all, nil, w, scoredRelations)
 	var group sync.WaitGroup
 	for range 3 {
 		group.Go(func() {
@@ -184,7 +184,7 @@ func TestScorerDeniesEveryEntityForAFreeVariable(t *testing.T) {
 	scores := everyScore(rules.NewScorer([]rules.Rule{
 		weighted(0.5, 2, holding(x, 2, y), holding(x, 0, y)),
 		weighted(0.5, 3, denied(holding(x, 2, z)), holding(x, 1, y)),
-	}, w, scoredRelations), 1)
+	}, nil, w, scoredRelations), 1)
 	for tail, want := range []float32{0, 0.25, 0.5} {
 		edge := graph.Fact{Head: 0, Relation: 2, Tail: int32(tail)}.Edge()
 		if scores[edge] != want || scores[edge.Reverse()] != want {

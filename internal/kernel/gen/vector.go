@@ -41,6 +41,13 @@ func (t *target) arithmetic() {
 			at.accumulate(dst, t.apply(VMULPS, a, v), t.apply(VANDPS, magnitude, v))
 		})
 	})
+	t.routine("gate", "(dst, x []float32)", func() {
+		dst, x, zero, one, huge := base("dst"), base("x"), t.zero(), t.constant(1), t.constant(1e30)
+		t.each(length("dst"), func(at position) { // a steep ramp, which needs no masks
+			open := t.apply(VMINPS, one, t.apply(VMAXPS, zero, t.apply(VMULPS, huge, at.load(x))))
+			at.store(t.apply(VMULPS, open, at.load(dst)), dst)
+		})
+	})
 	t.complexArithmetic()
 }
 

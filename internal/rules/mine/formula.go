@@ -14,12 +14,7 @@ func linked(from rules.Term, l graph.Link, to rules.Term) rules.Formula {
 }
 
 func implication(weight float32, variables []string, body []rules.Formula, conclusion rules.Formula) rules.Rule {
-	premise := body[0]
-	if len(body) > 1 {
-		premise = rules.Formula{Op: rules.And, Parts: body}
-	}
-	formula := rules.Formula{Op: rules.Implies, Parts: []rules.Formula{premise, conclusion}}
-	return rules.Rule{Formula: formula, Weight: rounded(float64(weight)), Variables: variables}
+	return rules.Implication(rounded(float64(weight)), variables, body, conclusion)
 }
 
 // rounded keeps three significant digits of a positive weight, and keeps it below 1.

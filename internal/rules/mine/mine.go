@@ -111,7 +111,14 @@ func (m *miner) weigh(support int, confidence float64) float32 {
 func (m *miner) leastSeen() int { return min(m.MinSupport, 2) }
 
 // work is what each stage of the search for chains may spend, in about the time it takes to read an edge.
-func (m *miner) work() int { return 10_000 * min(max(m.graph.Len(), 20_000), 100_000) }
+func (m *miner) work() int {
+	const operationsPerUnit = 3000 // over all stages
+	work := 10_000 * min(max(m.graph.Len(), 20_000), 100_000)
+	if m.Affordable > 0 {
+		return min(work, int(m.Affordable/operationsPerUnit))
+	}
+	return work
+}
 
 // each runs tasks of very unequal size, until the context ends. Each thread makes its own task function, to hold its
 // scratch memory.

@@ -14,6 +14,7 @@ type Options struct {
 	MinConfidence float64 // the lowest weight
 	MaxLength     int     // the most premises in a chain
 	Seed          uint64
+	Affordable    float64 // the time there is, in the floating-point operations that would take as long; 0 for no limit
 }
 
 func (o Options) check() error {

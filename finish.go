@@ -1,0 +1,76 @@
+package lacuna
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/lacuna/lacuna/internal/blend"
+	"github.com/lacuna/lacuna/internal/graph"
+)
+
+// model wraps up what the run has so far. One that is not finished gets no blend, which takes a while to fit.
+func (r *run) model(ctx context.Context, finished bool) (*Model, error) {
+	c := &contents{vocabulary: r.names, known: r.known, valid: graph.New(r.known.Entities(), nil)}
+	if r.plan.Settings.Paired() {
+		c.habits = blend.LearnLoops(r.world.True.With(r.heldOut.Facts()), r.names.relations.Len())
+	} else {
+		c.habits = r.habitsOf(r.known, r.world)
+	}
+	if r.Valid != nil {
+		c.valid = r.heldOut
+	}
+	m := &Model{Threads: r.Threads, header: header{Kind: modelKind, Odds: blend.PlainOdds}, load: func() (*contents, error) { return c, nil }}
+	m.header.Info = Info{
+		Missing: cmp.Or(r.Missing, 0.1), Finished: finished, Rules: len(r.theory.rules), Inject: r.Inject,
+		Entities: r.known.Entities(), Relations: r.names.relations.Len(), Facts: r.known.Len() - c.valid.Len(), ValidFacts: c.valid.Len(),
+	}
+	if r.mined != nil {
+		c.auto = &blending{mined: r.mined, learned: r.known}
+		if c.valid.Len() > 0 {
+			c.auto.learned = r.learn
+		}
+		m.header.Info.Auto, m.header.Info.MinedRules = true, r.mined.Len()
+	}
+	if r.trainer != nil {
+		if err := r.addEmbedding(ctx, m, c); err != nil {
+			return nil, err
+		}
+	}
+	if r.Text != nil {
+		r.addText(m, c)
+	}
+	c.connect(m.header.Info)
+	if r.Rules == nil && r.Negatives == nil {
+		return m, nil
+	}
+	if err := r.addLogic(ctx, m, c); err != nil {
+		return nil, err
+	}
+	m.header.Info.DerivedFacts = c.logic.Derived.Len()
+	return m, nil
+}
+
+// addEmbedding gives a model its weights, and fits what rests on them to the weights that lack the held-out facts.
+func (r *run) addEmbedding(ctx context.Context, m *Model, c *contents) error {
+	t, info := r.trainer, &m.header.Info
+	info.Settings, info.Epochs, info.BestEpoch, info.Queries, info.HeldOutMRR = t.Settings, t.Epoch, t.BestEpoch, t.Queries, t.BestMRR
+	final, measured := t.Models()
+	judge := &blend.Judge{Ranker: t.Ranker(measured), Known: r.learn, Habits: c.habits, Plain: plainReading(*info)}
+	if r.heldOut.Len() > 0 {
+		judge.Habits = r.habitsOf(r.learn, r.firstWorld)
+	}
+	fitting := blend.Fitting{HeldOut: r.heldOut, Missing: info.Missing, Queries: r.plan.FitQueries, Seed: r.Seed}
+	if c.auto != nil && info.Finished {
+		fitted, err := r.fitBlend(ctx, judge, measured)
+		if err != nil {
+			return err
+		}
+		if fitted.Final != nil {
+			c.auto.network, m.header.Network = fitted.Final, widthsOf(fitted.Final)
+			fitting.Fresh, info.BlendGain = fitted.Fresh, fitted.MRR-fitted.Before
+		}
+	}
+	err := judge.Fit(ctx, fitting)
+	c.embedding, m.header.Odds = final, judge.Odds
+	return err
+}

@@ -1,0 +1,168 @@
+// Package order is the second stage of the default model: the embedding, the rules and the text propose candidates,
+// and a small network orders them from all the evidence.
+package order
+
+import (
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/lacuna/lacuna/internal/blend"
+	"github.com/lacuna/lacuna/internal/embed"
+	"github.com/lacuna/lacuna/internal/graph"
+	"github.com/lacuna/lacuna/internal/kernel"
+	"github.com/lacuna/lacuna/internal/rank"
+	"github.com/lacuna/lacuna/internal/rules"
+)
+
+// Sources is where evidence comes from. Nothing else reaches the network.
+type Sources struct {
+	Embedding *embed.Model
+	Facts     *graph.Graph // that the embedding learned
+	Known     *graph.Graph // those and any others that are no candidates
+	Habits    *blend.Habits
+	Rules     *rules.Scorer
+	Text      *Text // may be nil
+
+	clerks sync.Pool
+}
+
+// How many candidates each source proposes.
+const byEmbedding, byRules, byText = 64, 24, 16
+
+// dossier is the candidates of one query and what speaks for each.
+type dossier struct {
+	graph.Query
+	candidates []int32
+	logShares  []float32 // of the embedding's softmax over all that are not known
+	logRest    float32   // the share of those that were not proposed
+	features   []float32 // a row for each candidate
+}
+
+func (d *dossier) row(i int) []float32 { return d.features[i*Features:][:Features] }
+
+// clerk is one thread's memory for compiling dossiers.
+type clerk struct {
+	*Sources
+	places  []int32 // for each entity, 1 + its place among the candidates
+	votes   tallies[ballot]
+	twoAway tallies[reach]
+	fits    []float32 // for each link
+	lengths []float32 // of the entities' vectors, where known
+}
+
+// tallies is a value for each entity, most of them zero.
+type tallies[T comparable] struct {
+	of      []T
+	touched []int32
+}
+
+// at gives an entity's value, which the caller must make other than zero.
+func (t *tallies[T]) at(e int32) *T {
+	if t.of[e] == *new(T) {
+		t.touched = append(t.touched, e)
+	}
+	return &t.of[e]
+}
+
+func (t *tallies[T]) reset() {
+	for _, e := range t.touched {
+		t.of[e] = *new(T)
+	}
+	t.touched = t.touched[:0]
+}
+
+func (s *Sources) clerk() *clerk {
+	if c, ok := s.clerks.Get().(*clerk); ok {
+		return c
+	}
+	entities := s.Facts.Entities()
+	c := &clerk{Sources: s, places: make([]int32, entities), fits: make([]float32, s.Embedding.Links.Rows), lengths: make([]float32, entities)}
+	c.votes.of, c.twoAway.of = make([]ballot, entities), make([]reach, entities)
+	return c
+}
+
+// compile turns the embedding's scores for some queries into log-shares, and fills a dossier for each.
+func (s *Sources) compile(pool *kernel.Pool, scores kernel.Matrix, queries []graph.Query, dossiers []dossier) {
+	s.Embedding.Score(pool, scores, queries)
+	pool.For(len(queries), func(_, lo, hi int) {
+		c := s.clerk()
+		defer s.clerks.Put(c)
+		for i := lo; i < hi; i++ {
+			dossiers[i].Query = queries[i]
+			c.compile(&dossiers[i], scores.Row(i))
+		}
+	})
+}
+
+func (c *clerk) compile(d *dossier, scores []float32) {
+	known := c.Known.Answers(d.Query)
+	knownScores := make([]float32, len(known))
+	for i, answer := range known {
+		knownScores[i], scores[answer] = scores[answer], rank.Excluded
+	}
+	logTotal := float32(kernel.LogSumExp(scores))
+	if logTotal == rank.Excluded { // every entity is a known answer
+		logTotal = 0
+	}
+	c.countVotes(d.Query)
+	c.propose(d, scores)
+
+	d.features = append(d.features[:0], make([]float32, len(d.candidates)*Features)...)
+	d.logShares = slices.Grow(d.logShares[:0], len(d.candidates))
+	rest := 1.0
+	for _, candidate := range d.candidates {
+		d.logShares = append(d.logShares, scores[candidate]-logTotal)
+		rest -= math.Exp(float64(scores[candidate] - logTotal))
+	}
+	d.logRest = float32(math.Log(max(rest, 1e-6)))
+	c.describeScores(d, logTotal)
+	c.describeWayBack(d)
+	c.describeRules(d)
+	c.describeGraph(d)
+	c.describeText(d)
+
+	for _, candidate := range d.candidates {
+		c.places[candidate] = 0
+	}
+	for i, answer := range known {
+		scores[answer] = knownScores[i]
+	}
+	kernel.Shift(scores, -logTotal)
+}
+
+// propose lists the embedding's best, and then the best of the others by the rules and by the text.
+func (c *clerk) propose(d *dossier, scores []float32) {
+	d.candidates = d.candidates[:0]
+	take := func(best []rank.Scored[int32]) {
+		for _, b := range best {
+			d.candidates = append(d.candidates, b.Item)
+			c.places[b.Item] = int32(len(d.candidates))
+		}
+	}
+	open := func(e int32) bool { return c.places[e] == 0 && scores[e] > rank.Excluded }
+	take(rank.Best(scores, byEmbedding, rank.Excluded))
+
+	top := rank.NewTop[int32](byRules, 0)
+	for _, e := range c.votes.touched {
+		if odds := c.votes.of[e].odds; odds > top.Floor() && open(e) {
+			top.Add(e, odds)
+		}
+	}
+	take(top.Best())
+
+	top = rank.NewTop[int32](byText, rank.Excluded)
+	for _, e := range c.Text.partners(d.Entity) {
+		if open(e) {
+			top.Add(e, scores[e])
+		}
+	}
+	take(top.Best())
+}
+
+// set gives all of a query's candidates one value of a feature.
+func (d *dossier) set(feature int, value float32) {
+	for i := range d.candidates {
+		d.row(i)[feature] = value
+	}
+}
