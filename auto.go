@@ -45,8 +45,8 @@ func (r *run) mineRules(ctx context.Context, c clock) error {
 	return err
 }
 
-// fitBlend trains the network on evidence that lacks the held-out facts. If that helps, the judge then ranks by a
-// network that has not seen the facts which come back, so that probabilities can be fitted on those.
+// fitBlend trains the networks on evidence that lacks the held-out facts. If that helps, the judge then scores each
+// fact by the network that has not seen it, so that probabilities can be fitted on them too.
 func (r *run) fitBlend(ctx context.Context, judge *blend.Judge, measured *embed.Model) (fitted order.Fitted, err error) {
 	if r.heldOut.Len() < order.FewestFacts {
 		return fitted, nil
@@ -64,10 +64,10 @@ func (r *run) fitBlend(ctx context.Context, judge *blend.Judge, measured *embed.
 	})
 	switch {
 	case err != nil:
-	case fitted.Final != nil:
-		judge.Ranker.Scorer = sources.Scorer(fitted.Trial)
+	case fitted.Weights != nil:
+		judge.Ranker.Scorer = sources.FreshScorer(fitted.Weights)
 		r.notef("blending in %s raises MRR from %.3f to %.3f on %s", counted(r.mined.Len(), "mined rule"), fitted.Before, fitted.MRR,
-			counted(len(fitted.Fresh), "other held-out fact"))
+			counted(fitted.Facts, "held-out fact"))
 	default:
 		r.notef("blending in other evidence did not clearly help on the held-out facts, so the embedding ranks alone")
 	}

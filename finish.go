@@ -59,18 +59,16 @@ func (r *run) addEmbedding(ctx context.Context, m *Model, c *contents) error {
 	if r.heldOut.Len() > 0 {
 		judge.Habits = r.habitsOf(r.learn, r.firstWorld)
 	}
-	fitting := blend.Fitting{HeldOut: r.heldOut, Missing: info.Missing, Queries: r.plan.FitQueries, Seed: r.Seed}
 	if c.auto != nil && info.Finished {
 		fitted, err := r.fitBlend(ctx, judge, measured)
 		if err != nil {
 			return err
 		}
-		if fitted.Final != nil {
-			c.auto.network, m.header.Network = fitted.Final, widthsOf(fitted.Final)
-			fitting.Fresh, info.BlendGain = fitted.Fresh, fitted.MRR-fitted.Before
+		if fitted.Weights != nil {
+			c.auto.network, m.header.Network, info.BlendGain = fitted.Weights, widthsOf(fitted.Weights), fitted.MRR-fitted.Before
 		}
 	}
-	err := judge.Fit(ctx, fitting)
+	err := judge.Fit(ctx, blend.Fitting{HeldOut: r.heldOut, Missing: info.Missing, Queries: r.plan.FitQueries, Seed: r.Seed})
 	c.embedding, m.header.Odds = final, judge.Odds
 	return err
 }

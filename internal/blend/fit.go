@@ -13,7 +13,6 @@ import (
 // Fitting is what the odds are fitted on.
 type Fitting struct {
 	HeldOut *graph.Graph // true facts that the judge neither knows nor learned
-	Fresh   []graph.Fact // those that its scorer was not fitted on either, in random order; nil for all
 	Missing float64      // the share of all true facts that is in neither graph
 	Queries int          // about how many to ask
 	Seed    uint64
@@ -41,10 +40,7 @@ func (j *Judge) Fit(ctx context.Context, f Fitting) error {
 	}
 	seen := held / (held + missing)
 
-	facts := f.Fresh
-	if facts == nil {
-		facts = graph.Shuffled(f.HeldOut.Facts(), f.Seed)
-	}
+	facts := graph.Shuffled(f.HeldOut.Facts(), f.Seed)
 	facts = facts[:min(len(facts), f.Queries/5)]
 	trues := make([]example, 2*len(facts))
 	err := j.examine(ctx, bothEnds(facts), func(i int, _ float32, e evidence) {

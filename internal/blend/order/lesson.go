@@ -19,10 +19,10 @@ type lesson struct {
 	unplaced int   // how many answers were not proposed
 }
 
-// lessons asks both ends of some of the held-out facts, in their order, until the deadline if there is one.
-func (s *Sources) lessons(ctx context.Context, pool *kernel.Pool, facts []graph.Fact, heldOut *graph.Graph, deadline time.Time) ([]lesson, error) {
+// ask compiles both ends of some facts, in their order, until the deadline if there is one.
+func (s *Sources) ask(ctx context.Context, pool *kernel.Pool, facts []graph.Fact, deadline time.Time, observe func(share float64)) ([]dossier, error) {
 	var queries []graph.Query
-	wanted, listed := graph.New(heldOut.Entities(), facts), map[graph.Query]bool{}
+	listed := map[graph.Query]bool{}
 	for _, f := range facts {
 		for _, q := range [2]graph.Query{f.Edge().Query, f.Edge().Reverse().Query} {
 			if !listed[q] {
@@ -30,34 +30,39 @@ func (s *Sources) lessons(ctx context.Context, pool *kernel.Pool, facts []graph.
 			}
 		}
 	}
-	lessons, scores := make([]lesson, 0, len(queries)), kernel.Matrix{}
-	for part := range slices.Chunk(queries, min(rank.Block(heldOut.Entities()), 192)) {
-		if err := ctx.Err(); err != nil || passed(deadline) {
-			return lessons, err
+	const mostAtOnce = 192 // between two looks at the clock
+	dossiers, scores, done := make([]dossier, len(queries)), kernel.Matrix{}, 0
+	for part := range slices.Chunk(queries, min(rank.Block(s.Facts.Entities()), mostAtOnce)) {
+		if ctx.Err() != nil || passed(deadline) {
+			break
 		}
-		dossiers := make([]dossier, len(part))
-		scores.Resize(len(part), heldOut.Entities())
-		s.compile(pool, scores, part, dossiers)
-		for _, d := range dossiers {
-			lessons = append(lessons, newLesson(d, wanted.Answers(d.Query), heldOut.Answers(d.Query)))
-		}
+		scores.Resize(len(part), s.Facts.Entities())
+		s.compile(pool, scores, part, dossiers[done:])
+		done += len(part)
+		observe(float64(done) / float64(len(queries)))
 	}
-	return lessons, nil
+	return dossiers[:done], ctx.Err()
 }
 
 func passed(deadline time.Time) bool { return !deadline.IsZero() && time.Now().After(deadline) }
 
-func newLesson(d dossier, answers, heldOut []int32) lesson {
+// appendLesson adds one for those of a query's held-out answers that are wanted, if any is.
+func appendLesson(lessons []lesson, d dossier, heldOut []int32, wanted func(answer int32) bool) []lesson {
 	l := lesson{dossier: d}
-	for i, candidate := range d.candidates {
-		if _, isAnswer := slices.BinarySearch(answers, candidate); isAnswer {
-			l.answers = append(l.answers, i)
-		} else if _, isTrue := slices.BinarySearch(heldOut, candidate); isTrue {
-			l.spared = append(l.spared, i)
+	for _, answer := range heldOut {
+		switch place := slices.Index(d.candidates, answer); {
+		case place >= 0 && wanted(answer):
+			l.answers = append(l.answers, place)
+		case place >= 0:
+			l.spared = append(l.spared, place)
+		case wanted(answer):
+			l.unplaced++
 		}
 	}
-	l.unplaced = len(answers) - len(l.answers)
-	return l
+	if len(l.answers)+l.unplaced == 0 {
+		return lessons
+	}
+	return append(lessons, l)
 }
 
 // marks are sums over the answers of some lessons.

@@ -14,10 +14,13 @@ const width, narrow = 64, 32
 // chunk is how many dossiers go through the network at a time, so that their rows stay in cache.
 const chunk = 32
 
-// Weights are the tables of the network: two for each layer, and then a row for each link, added to the first layer.
+// Weights are the tables of one network after another: two for each layer, and then one with a row for each link,
+// which is added to the first layer.
 type Weights []kernel.Matrix
 
 const layers = 3
+
+func (w Weights) networks() []Weights { return slices.Collect(slices.Chunk(w, 2*layers+1)) }
 
 // network says what to add to each candidate's log-share. One goroutine uses it at a time.
 type network struct {

@@ -11,13 +11,21 @@ import (
 type Scorer struct {
 	*Sources
 	weights  Weights
+	fresh    bool
 	network  *network
 	dossiers []dossier
 }
 
-// Scorer orders the sources' candidates by some weights.
+// Scorer orders the sources' candidates by the mean of the fitted networks.
 func (s *Sources) Scorer(w Weights) *Scorer {
 	return &Scorer{Sources: s, weights: w, network: newNetwork()}
+}
+
+// FreshScorer hears, for each candidate, only the network that cannot have been fitted on it.
+func (s *Sources) FreshScorer(w Weights) *Scorer {
+	scorer := s.Scorer(w)
+	scorer.fresh = true
+	return scorer
 }
 
 // Candidates is the number of entities.
@@ -27,14 +35,20 @@ func (s *Scorer) Candidates() int { return s.Facts.Entities() }
 func (s *Scorer) Score(pool *kernel.Pool, dst kernel.Matrix, queries []graph.Query) {
 	s.dossiers = slices.Grow(s.dossiers[:0], len(queries))[:len(queries)]
 	s.compile(pool, dst, queries, s.dossiers)
-	row := 0
-	for part := range slices.Chunk(s.dossiers, chunk) {
-		s.network.forward(pool, s.weights, part)
-		for i, d := range part {
-			for k, say := range s.network.says(i) {
-				dst.Row(row)[d.candidates[k]] += say
+	for first := 0; first < len(queries); first += chunk {
+		part := s.dossiers[first:min(first+chunk, len(queries))]
+		for fold, w := range s.weights.networks() {
+			s.network.forward(pool, w, part)
+			for i, d := range part {
+				scores := dst.Row(first + i)
+				for k, say := range s.network.says(i) {
+					if candidate := d.candidates[k]; !s.fresh {
+						scores[candidate] += say / folds
+					} else if foldOf(d.Entity, candidate) == fold {
+						scores[candidate] += say
+					}
+				}
 			}
-			row++
 		}
 	}
 }
