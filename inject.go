@@ -86,7 +86,7 @@ func (r *run) addLogic(ctx context.Context, m *Model, c *contents) error {
 	for _, rule := range r.theory.rules {
 		text.WriteString(rule.Text(r.names.forRules()) + "\n")
 	}
-	c.rules, c.ruleText = r.theory.rules, []byte(text.String())
+	c.rules, c.ruleText, c.negatives = r.theory.rules, []byte(text.String()), r.theory.negatives
 	c.logic = &blend.Logic{World: r.world, Derived: blend.NewDerived(r.known.Entities(), derivations)}
 	c.connect(m.header.Info)
 	return nil

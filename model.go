@@ -60,9 +60,10 @@ type contents struct {
 	auto      *blending // nil for a named model
 
 	// Without given rules or false facts, these are nil.
-	logic    *blend.Logic
-	rules    []rules.Rule
-	ruleText []byte
+	logic     *blend.Logic
+	rules     []rules.Rule
+	ruleText  []byte
+	negatives *graph.Graph // as given, without their consequences; nil in older files too
 
 	world      rules.World          // that rules take their premises from
 	ruleScorer func() *rules.Scorer // nil without any rules

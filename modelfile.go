@@ -80,6 +80,9 @@ func readContents(path string, file *store.File, h header) (*contents, error) {
 	if file.Has("rules.text") {
 		c.logic = &blend.Logic{World: rules.World{True: &graph.Graph{}, False: &graph.Graph{}}, Derived: &blend.Derived{}}
 	}
+	if file.Has("negatives.starts") {
+		c.negatives = &graph.Graph{}
+	}
 	for _, f := range c.fields() {
 		if err := f.read(file); err != nil {
 			return nil, err
@@ -111,12 +114,14 @@ func readContents(path string, file *store.File, h header) (*contents, error) {
 type field struct {
 	array func() store.Array
 	read  func(*store.File) error
+	unmap func() // copies what was read out of the file
 }
 
 func bind[T store.Element](name string, place *[]T) field {
 	return field{
 		array: func() store.Array { return store.NewArray(name, *place) },
 		read:  func(file *store.File) (err error) { *place, err = store.Get[T](file, name); return err },
+		unmap: func() { *place = slices.Clone(*place) },
 	}
 }
 
@@ -163,6 +168,9 @@ func (c *contents) fields() []field {
 		fields = slices.Concat(fields, bindGraph("true", l.World.True), bindGraph("false", l.World.False, bind("rules.text", &c.ruleText)),
 			bindGraph("derived", &d.Graph, bind("derived.numbers", &d.Numbers), bind("derived.confidences", &d.Confidences),
 				bind("derived.rules", &d.Rules), bind("derived.premise_starts", &d.PremiseStarts), bind("derived.premises", &d.Premises)))
+	}
+	if c.negatives != nil {
+		fields = append(fields, bindGraph("negatives", c.negatives)...)
 	}
 	if e := c.embedding; e != nil {
 		if e.Pairs != nil {

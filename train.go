@@ -71,7 +71,8 @@ type run struct {
 	text                  *train.Text // nil without text, as is corpus
 	corpus                *corpus
 	encoder               encoderHeader
-	firstWorld, world     rules.World // of the facts learned first, and in the end
+	pieces                *graph.Names // of an encoder that is trained further; else nil
+	firstWorld, world     rules.World  // of the facts learned first, and in the end
 	derivations           []rules.Derivation
 	mined                 *rules.Table // nil for a named model
 	end, blendEnd         time.Time    // of the budget, if any, and of the blend's part of it
@@ -79,6 +80,7 @@ type run struct {
 	trainer               *train.Trainer // nil for rules alone
 	resumedAt             train.State
 	nextCheckpoint        time.Time
+	updating              bool // an earlier model, whose probabilities are kept
 }
 
 // prepare makes the trainer, new or from the checkpoint.

@@ -77,7 +77,9 @@ func (r *run) readPhrases(ctx context.Context) error {
 	}
 
 	if !encode.IsPretrained(s.Encoder) {
-		c.pieces = encode.Vocabulary(s.Encoder, phrases, triples)
+		if c.pieces = r.pieces; c.pieces == nil {
+			c.pieces = encode.Vocabulary(s.Encoder, phrases, triples)
+		}
 		r.text.Encoder = encode.New(s.EncoderShape(), c.pieces)
 		return r.text.Encoder.Read(ctx, r.pool, phrases)
 	}

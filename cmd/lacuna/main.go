@@ -19,6 +19,7 @@ import (
 type commands struct {
 	Complete completeCommand `cmd:"" help:"List the likeliest missing facts."`
 	Train    trainCommand    `cmd:"" help:"Learn a model and save it."`
+	Update   updateCommand   `cmd:"" help:"Add facts, text or rules to a model, or retract facts."`
 	Tune     tuneCommand     `cmd:"" help:"Search for the best settings, and save them for --config."`
 	Predict  predictCommand  `cmd:"" help:"Rank the answers to one question."`
 	Nearest  nearestCommand  `cmd:"" help:"List the phrases, paths and relations most like a relation or a phrase."`

@@ -35,6 +35,13 @@ func NewTable(list []Rule, relations int) *Table {
 	return t
 }
 
+// ForRelations is the same rules for a graph that has grown to so many relations.
+func (t *Table) ForRelations(relations int) *Table {
+	grown := *t
+	grown.Starts = slices.Concat(t.Starts, slices.Repeat([]int32{int32(t.Len())}, relations+1-len(t.Starts)))
+	return &grown
+}
+
 // Len is the number of rules.
 func (t *Table) Len() int { return len(t.Weights) }
 

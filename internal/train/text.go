@@ -39,12 +39,18 @@ func (s *stepper) learnText(text Text) {
 
 // joinText makes the universal graph: the facts, and the triples with their phrases numbered after the relations.
 func (s *stepper) joinText() {
-	triples, firstLink := slices.Clone(s.text.Triples), graph.Link(s.links.weights.Rows)
-	for i := range triples {
-		triples[i].Relation += graph.RelationOf(firstLink)
-	}
-	s.universe = s.facts.With(triples)
+	firstLink := graph.Link(s.links.weights.Rows)
+	s.universe = s.facts.With(s.afterRelations(s.text.Triples))
 	s.text.groups = slices.DeleteFunc(appendGroups(nil, s.universe, s.groupLimit()), func(g group) bool { return g.Link < firstLink })
+}
+
+// afterRelations numbers the phrases of some triples as the universal graph does.
+func (s *stepper) afterRelations(triples []graph.Fact) []graph.Fact {
+	triples = slices.Clone(triples)
+	for i := range triples {
+		triples[i].Relation += graph.RelationOf(graph.Link(s.links.weights.Rows))
+	}
+	return triples
 }
 
 // move gives the operator of a link of the universal graph. A phrase has one vector, mirrored for the way back.
