@@ -70,6 +70,16 @@ def train(name: str, data: Dataset, **options: object) -> Training:
     return Training(model, _lacuna("train", data.train, "-o", model, valid=data.valid, **options))
 
 
+def train_on(facts: Path, model: Path) -> Finished:
+    """Train the default model on one file, of which it holds out a part by itself."""
+    return _lacuna("train", facts, "-o", model)
+
+
+def update(model: Path, facts: Path) -> Finished:
+    """Add facts to a model, in place."""
+    return _lacuna("update", model, facts)
+
+
 def train_schema(facts: Path, **options: object) -> Finished:
     """Train universal schema on one thread, with nothing held out."""
     model = SCRATCH / "schema.lacuna"
@@ -91,6 +101,13 @@ def evaluate(model: Path, data: Dataset) -> tuple[float, float]:
     """Return the seconds that `eval` takes on the test set, and the MRR."""
     finished = _lacuna("eval", model, data.test, format="json")
     return finished.seconds, json.loads(finished.stdout)["mrr"]
+
+
+def mrr(model: Path, data: Dataset) -> float:
+    """Return the test MRR under the usual filter, whichever of the facts the model knows."""
+    filters = f"--filter={data.train}", f"--filter={data.valid}"
+    finished = _lacuna("eval", model, data.test, *filters, format="json")
+    return float(json.loads(finished.stdout)["mrr"])
 
 
 def predict(model: Path, head: str, relation: str, top: int) -> Finished:

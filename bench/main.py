@@ -14,6 +14,7 @@ import quality
 import ranking
 import rules
 import training
+import update
 from process import SCRATCH, MeasurementError
 from table import HEADER, Row
 
@@ -32,6 +33,7 @@ DEFAULT_WORKS: dict[str, Work] = {
 WORKS: dict[str, Work] = {
     **DEFAULT_WORKS,
     "quality": quality.quality,
+    "update": update.update,
     "recall": ranking.recall,
     "schema": rules.schema,
     "mining": rules.mining,

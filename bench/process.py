@@ -25,6 +25,7 @@ class Finished:
     stderr: str
     seconds: float
     peak_megabytes: float
+    cpu_seconds: float
 
 
 def flags(options: Mapping[str, object]) -> list[str]:
@@ -59,7 +60,8 @@ def run(
         stdout.seek(0)
         stderr.seek(0)
         printed = "" if output else stdout.read()
-        finished = Finished(printed, stderr.read(), seconds, usage.ru_maxrss * 1024 / 1e6)
+        megabytes, cpu_seconds = usage.ru_maxrss * 1024 / 1e6, usage.ru_utime + usage.ru_stime
+        finished = Finished(printed, stderr.read(), seconds, megabytes, cpu_seconds)
     if child.returncode != 0:
         last_words = (finished.stdout + finished.stderr)[-2000:].rstrip()
         raise MeasurementError(
