@@ -24,7 +24,7 @@ func (o Options) blends() bool {
 
 // mineRules finds the default model's rules, in the facts that are not held out.
 func (r *run) mineRules(ctx context.Context, c clock) error {
-	opt, limited := mine.Options{Seed: r.Seed}, ctx
+	opt, limited := mine.Options{Seed: r.Seed, MaxLength: r.longestRule}, ctx
 	if !c.end.IsZero() {
 		left := time.Until(c.end)
 		opt.Affordable = miningShare * left.Seconds() * c.speed
@@ -45,19 +45,25 @@ func (r *run) mineRules(ctx context.Context, c clock) error {
 	return err
 }
 
+// sources is the evidence that lacks the held-out facts.
+func (r *run) sources(measured *embed.Model, habits *blend.Habits) *order.Sources {
+	sources := &order.Sources{
+		Embedding: measured, Facts: r.learn, Known: r.learn, Habits: habits,
+		Rules: rules.NewScorer(r.theory.rules, r.mined, r.firstWorld, r.names.relations.Len()),
+	}
+	if r.corpus != nil {
+		sources.Text = order.NewText(r.corpus.triples, r.corpus.common, r.text.Encoder.Forward(r.pool, measured.Encoder, r.corpus.common))
+	}
+	return sources
+}
+
 // fitBlend trains the networks on evidence that lacks the held-out facts. If that helps, the judge then scores each
 // fact by the network that has not seen it, so that probabilities can be fitted on them too.
 func (r *run) fitBlend(ctx context.Context, judge *blend.Judge, measured *embed.Model) (fitted order.Fitted, err error) {
 	if r.heldOut.Len() < order.FewestFacts {
 		return fitted, nil
 	}
-	sources := &order.Sources{
-		Embedding: measured, Facts: r.learn, Known: r.learn, Habits: judge.Habits,
-		Rules: rules.NewScorer(r.theory.rules, r.mined, r.firstWorld, r.names.relations.Len()),
-	}
-	if r.corpus != nil {
-		sources.Text = order.NewText(r.corpus.triples, r.corpus.common, r.text.Encoder.Forward(r.pool, measured.Encoder, r.corpus.common))
-	}
+	sources := r.sources(measured, judge.Habits)
 	fitted, err = sources.Fit(ctx, r.pool, order.Fitting{
 		HeldOut: r.heldOut, Facts: r.plan.BlendFacts, Seed: r.Seed, Deadline: r.blendEnd,
 		Observe: func(share float64) { r.progress(Progress{Stage: "blending", Done: share, Total: 1}) },

@@ -70,7 +70,7 @@ func (r *run) divide(facts *Facts) error {
 	if len(kept) < 2 && embeds {
 		return fmt.Errorf("too few facts to learn from: %d; patterns take some dozens", len(kept))
 	}
-	if len(held) < 10 && embeds && !r.updating {
+	if len(held) < 10 && embeds && !r.updating && !r.audits {
 		r.notef("too few facts are held out to measure the model (%d), so its probabilities are rough", len(held))
 	}
 	r.learn, r.heldOut = r.known, graph.New(entities, held)

@@ -73,7 +73,7 @@ type Observer struct {
 
 // Progress is how far one stage of a call has come.
 type Progress struct {
-	Stage       string  // "encoding", in phrases; "training", in epochs; "tuning", in trials; "blending", as a share; or "searching", in queries
+	Stage       string  // "encoding", in phrases; "training", in epochs; "tuning", in trials; "blending" or "auditing", as a share; or "searching", in queries
 	Done, Total float64 // Total is a plan and may change
 	MRR         float64 // the best on held-out facts so far; 0 if there is none
 }

@@ -75,6 +75,8 @@ type run struct {
 	firstWorld, world     rules.World  // of the facts learned first, and in the end
 	derivations           []rules.Derivation
 	mined                 *rules.Table // nil for a named model
+	longestRule           int          // to mine; 0 for the usual
+	audits                bool         // it holds out folds of its own
 	end, blendEnd         time.Time    // of the budget, if any, and of the blend's part of it
 	plan                  plan
 	trainer               *train.Trainer // nil for rules alone

@@ -118,7 +118,15 @@ def predict(model: Path, head: str, relation: str, top: int) -> Finished:
 def complete(source: Path, top: int, *, exhaustive: bool = False) -> tuple[float, set[Fact]]:
     """Return the seconds that `complete` takes on a model or a file of facts, and its facts."""
     search = ["--exhaustive"] if exhaustive else []
-    finished = _lacuna("complete", source, *search, top=top, format="tsv")
+    return _listed(_lacuna("complete", source, *search, top=top, format="tsv"))
+
+
+def audit(facts: Path, top: int) -> tuple[float, set[Fact]]:
+    """Return the seconds that `audit` takes, and the facts that it lists."""
+    return _listed(_lacuna("audit", facts, top=top, format="tsv"))
+
+
+def _listed(finished: Finished) -> tuple[float, set[Fact]]:
     rows = (line.split("\t") for line in finished.stdout.splitlines()[1:])
     return finished.seconds, {(head, relation, tail) for head, relation, tail, *_ in rows}
 

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 
+import audit
 import bilstm
 import lacuna_cli
 import machine
@@ -34,6 +35,7 @@ WORKS: dict[str, Work] = {
     **DEFAULT_WORKS,
     "quality": quality.quality,
     "update": update.update,
+    "audit": audit.audit,
     "recall": ranking.recall,
     "schema": rules.schema,
     "mining": rules.mining,

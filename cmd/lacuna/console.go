@@ -70,7 +70,7 @@ func (c *console) progress(p lacuna.Progress, budgetLeft time.Duration) {
 		status = fmt.Sprintf("epoch %.1f", p.Done)
 	case "tuning":
 		status = fmt.Sprintf("%.1f trials", p.Done)
-	case "blending":
+	case "blending", "auditing":
 		status = fmt.Sprintf("%.0f%%", 100*p.Done)
 	case "encoding":
 		status = fmt.Sprintf("%.0f phrases", p.Done)

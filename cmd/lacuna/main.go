@@ -25,6 +25,7 @@ type commands struct {
 	Nearest  nearestCommand  `cmd:"" help:"List the phrases, paths and relations most like a relation or a phrase."`
 	Score    scoreCommand    `cmd:"" help:"Judge each fact of a file."`
 	Eval     evalCommand     `cmd:"" help:"Measure how well a model ranks test facts."`
+	Audit    auditCommand    `cmd:"" help:"List the given facts that are most likely to be wrong."`
 	Facts    factsCommand    `cmd:"" help:"Show the facts of files as they were understood."`
 	Text     textCommand     `cmd:"" help:"Show the textual triples of a corpus."`
 	Split    splitCommand    `cmd:"" help:"Divide facts into training, validation and test files."`

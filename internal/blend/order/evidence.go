@@ -33,6 +33,7 @@ const byEmbedding, byRules, byText = 64, 24, 16
 // dossier is the candidates of one query and what speaks for each.
 type dossier struct {
 	graph.Query
+	asked      []int32 // if not nil, the candidates, and none is proposed
 	candidates []int32
 	logShares  []float32 // of the embedding's softmax over all that are not known
 	logRest    float32   // the share of those that were not proposed
@@ -133,6 +134,10 @@ func (c *clerk) compile(d *dossier, scores []float32) {
 
 // propose lists the embedding's best, and then the best of the others by the rules and by the text.
 func (c *clerk) propose(d *dossier, scores []float32) {
+	if d.asked != nil {
+		c.takeAsked(d)
+		return
+	}
 	d.candidates = d.candidates[:0]
 	take := func(best []rank.Scored[int32]) {
 		for _, b := range best {
