@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/lacuna/lacuna/internal/blend"
 	"github.com/lacuna/lacuna/internal/embed"
@@ -161,7 +160,7 @@ func (u *update) places() []int32 {
 	return places
 }
 
-// blending keeps the network, and the mined rules too unless a relation has just got its first facts.
+// blending keeps the network, and the mined rules too unless the facts have outgrown them.
 func (u *update) blending(ctx context.Context) (*blending, error) {
 	b, relations := new(*u.old.auto), u.names.relations.Len()
 	b.learned = u.learn
@@ -170,14 +169,33 @@ func (u *update) blending(ctx context.Context) (*blending, error) {
 			b.network.IgnoreText()
 		}
 	}
-	had := usedRelations(u.old.auto.learned, relations)
-	if slices.ContainsFunc(u.learn.Links, func(l graph.Link) bool { return !had[graph.RelationOf(l)] }) {
+	if outgrows(u.learn, u.old.auto.learned, relations) {
 		err := u.mineRules(ctx, clock{})
 		b.mined = u.mined
 		return b, err
 	}
 	b.mined = b.mined.ForRelations(relations)
 	return b, nil
+}
+
+// outgrows reports that some relation has more than doubled its facts, and has enough of them to support rules.
+func outgrows(now, before *graph.Graph, relations int) bool {
+	const enough = 10
+	is, was := factsByRelation(now, relations), factsByRelation(before, relations)
+	for relation, count := range is {
+		if count >= enough && count > 2*was[relation] {
+			return true
+		}
+	}
+	return false
+}
+
+func factsByRelation(g *graph.Graph, relations int) []int {
+	counts := make([]int, relations)
+	for _, f := range g.Facts() {
+		counts[f.Relation]++
+	}
+	return counts
 }
 
 func (u *update) summarise() {

@@ -58,6 +58,13 @@ func wantProbability(t *testing.T, model *lacuna.Model, want float64, rows ...st
 	}
 }
 
+func wantAsGood(t *testing.T, model, earlier *lacuna.Model) {
+	t.Helper()
+	if was, is := must(earlier.Evaluate(t.Context(), leftOut())).MRR, must(model.Evaluate(t.Context(), leftOut())).MRR; is < was-0.05 {
+		t.Errorf("MRR fell from %v to %v", was, is)
+	}
+}
+
 func TestUpdateFacts(t *testing.T) {
 	ctx := t.Context()
 	model := must(lacuna.Train(ctx, countries(), lacuna.Options{Dim: 32, Threads: 1}))
@@ -69,9 +76,24 @@ func TestUpdateFacts(t *testing.T) {
 		grown := updated(t, model, newcomer)
 		wantProbability(t, grown, 1, "Peru,grows,potato", "Lima,city_in,Peru")
 		wantAnswer(t, grown, "Ruritania", "continent", "Europe")
-		if was, is := must(model.Evaluate(ctx, leftOut())).MRR, must(grown.Evaluate(ctx, leftOut())).MRR; is < was-0.05 {
-			t.Errorf("MRR fell from %v to %v", was, is)
+		wantAsGood(t, grown, model)
+	})
+
+	t.Run("rules are mined for a new relation", func(t *testing.T) {
+		var rows []string
+		for f := range countries().All() {
+			if f.Relation == "capital" && f.Head != "Peru" {
+				rows = append(rows, `"`+f.Tail+`",governs,"`+f.Head+`"`)
+			}
 		}
+		if best := wantAnswer(t, updated(t, model, lacuna.Changes{Facts: stated(rows...)}), "Lima", "governs", "Peru"); best.Reason.Rule == "" {
+			t.Errorf("the reason is %v", best.Reason)
+		}
+	})
+
+	t.Run("a first text does not upset the blend", func(t *testing.T) {
+		text := must(exampleLinking().ReadText(ctx, "examples/countries.md"))
+		wantAsGood(t, updated(t, model, lacuna.Changes{Text: text}), model)
 	})
 
 	t.Run("threads change nothing, and the model is left as it was", func(t *testing.T) {
@@ -168,4 +190,17 @@ func TestUpdateText(t *testing.T) {
 
 	mute := must(lacuna.Train(ctx, countries(), lacuna.Options{Model: "complex", Dim: 32, Epochs: 20}))
 	wantAnswer(t, updated(t, mute, lacuna.Changes{Text: text}), "Iceland", "capital", "Reykjavík")
+}
+
+func TestUpdateKeepsWhatEachEncoderLearned(t *testing.T) {
+	for _, encoder := range encoders {
+		opt := briefly(t, encoder)
+		opt.Model, opt.Valid = "complex", leftOut()
+		model := must(lacuna.Train(t.Context(), countries(), opt))
+		before, _ := viaFile(t, model)
+		if after, _ := viaFile(t, updated(t, model, lacuna.Changes{})); !bytes.Equal(before, after) {
+			t.Errorf("with %s, an empty update changed the model", encoder)
+		}
+		wantAsGood(t, updated(t, model, lacuna.Changes{Facts: stated("Cusco,city_in,Peru")}), model)
+	}
 }
