@@ -63,7 +63,7 @@ func (r *run) fitBlend(ctx context.Context, judge *blend.Judge, measured *embed.
 	if r.heldOut.Len() < order.FewestFacts {
 		return fitted, nil
 	}
-	sources := r.sources(measured, judge.Habits)
+	sources := r.sources(measured, r.habitsOf(r.learn, r.firstWorld))
 	fitted, err = sources.Fit(ctx, r.pool, order.Fitting{
 		HeldOut: r.heldOut, Facts: r.plan.BlendFacts, Seed: r.Seed, Deadline: r.blendEnd,
 		Observe: func(share float64) { r.progress(Progress{Stage: "blending", Done: share, Total: 1}) },

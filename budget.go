@@ -58,7 +58,7 @@ func (c clock) plan(given Settings, shape train.Shape, heldOut int) plan {
 	checkQueries := min(max(mostCheckWork/s.QueryWork(shape.Entities), 2000), 2*mostHeldOut)
 	fitQueries, blendFacts := checkQueries, 0.0
 	if c.blends {
-		blendFacts = 2 * checkQueries
+		fitQueries, blendFacts = 2.5*checkQueries, 2*checkQueries
 	}
 	if !c.end.IsZero() {
 		checkQueries = min(checkQueries, max(checkShare*seconds/c.querySeconds(s, shape.Entities), 100))
@@ -73,7 +73,8 @@ func (c clock) deadlines(p plan, g *graph.Graph) (training, blending time.Time) 
 		return training, blending
 	}
 	const secondsPerFact = 2e-6 // to count the habits and sample the queries
-	rest := float64(p.FitQueries)*c.answerSeconds(p.Settings, g.Entities()) + secondsPerFact*float64(g.Len())
+	const balancing = 1.2       // which asks some more
+	rest := balancing*float64(p.FitQueries)*c.answerSeconds(p.Settings, g.Entities()) + secondsPerFact*float64(g.Len())
 	blending = c.end.Add(-time.Duration(rest*float64(time.Second)) - savingTime(p.Settings, g) - time.Until(c.end)/50)
 	if !c.blends {
 		return blending, blending

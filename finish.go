@@ -40,6 +40,14 @@ func (r *run) model(ctx context.Context, finished bool) (*Model, error) {
 		r.addText(m, c)
 	}
 	c.connect(m.header.Info)
+	if r.trainer != nil && r.trainer.LastEpoch > 0 {
+		judge := m.judge(c, r.pool)
+		judge.Ranker = r.trainer.Ranker(judge.Ranker.Scorer)
+		if err := judge.Balance(ctx, r.fitting(m.Info())); err != nil {
+			return nil, err
+		}
+		m.header.Odds = judge.Odds
+	}
 	if r.Rules == nil && r.Negatives == nil {
 		return m, nil
 	}
@@ -55,10 +63,7 @@ func (r *run) addEmbedding(ctx context.Context, m *Model, c *contents) error {
 	t, info := r.trainer, &m.header.Info
 	info.Settings, info.Epochs, info.BestEpoch, info.Queries, info.HeldOutMRR = t.Settings, t.Epoch, t.BestEpoch, t.Queries, t.BestMRR
 	final, measured := t.Models()
-	judge := &blend.Judge{Ranker: t.Ranker(measured), Known: r.learn, Habits: c.habits, Plain: plainReading(*info)}
-	if r.heldOut.Len() > 0 {
-		judge.Habits = r.habitsOf(r.learn, r.firstWorld)
-	}
+	judge := &blend.Judge{Ranker: t.Ranker(measured), Known: r.known, Habits: c.habits, Plain: plainReading(*info)}
 	if c.auto != nil && info.Finished {
 		fitted, err := r.fitBlend(ctx, judge, measured)
 		if err != nil {
@@ -68,7 +73,11 @@ func (r *run) addEmbedding(ctx context.Context, m *Model, c *contents) error {
 			c.auto.network, m.header.Network, info.BlendGain = fitted.Weights, widthsOf(fitted.Weights), fitted.MRR-fitted.Before
 		}
 	}
-	err := judge.Fit(ctx, blend.Fitting{HeldOut: r.heldOut, Missing: info.Missing, Queries: r.plan.FitQueries, Seed: r.Seed})
+	err := judge.Fit(ctx, r.fitting(*info))
 	c.embedding, m.header.Odds = final, judge.Odds
 	return err
+}
+
+func (r *run) fitting(info Info) blend.Fitting {
+	return blend.Fitting{HeldOut: r.heldOut, Missing: info.Missing, Queries: r.plan.FitQueries, Seed: r.Seed}
 }

@@ -94,7 +94,7 @@ func TestCompleteMatchesJudgingEveryFact(t *testing.T) {
 func TestOpeningsHaveTheRoomThatAQueryIsJudgedBy(t *testing.T) {
 	j, seen := randomJudge(t), map[graph.Query]bool{}
 	j.Habits.eachOpening(j.Known, func(q graph.Query, room float64) {
-		if want := j.Habits.RoomOf(j.Known, q); seen[q] || room != want {
+		if want := j.Habits.RoomOf(j.Known, q, len(j.Known.Answers(q))); seen[q] || room != want {
 			t.Fatalf("%v has room %v, want %v; repeated: %v", q, room, want, seen[q])
 		}
 		seen[q] = true

@@ -12,8 +12,8 @@ import (
 
 // Fitting is what the odds are fitted on.
 type Fitting struct {
-	HeldOut *graph.Graph // true facts that the judge neither knows nor learned
-	Missing float64      // the share of all true facts that is in neither graph
+	HeldOut *graph.Graph // facts that the judge knows, but that none of its scorer's sources has
+	Missing float64      // the share of all true facts that the judge does not know
 	Queries int          // about how many to ask
 	Seed    uint64
 }
@@ -24,12 +24,12 @@ var priorOdds = Odds{
 	Both: [3]float64{0.5, 0.5, 0.5},
 }
 
-// Fit sets the odds, for use once the held-out facts have become known. It is a regression over every candidate of
-// every query, which a weighted sample stands for: the held-out facts, and mostly the likeliest of the others.
+// Fit sets the odds. It is a regression over every candidate of every query, which a weighted sample stands for, and
+// over the held-out facts. Each of those is judged as if it alone were missing, so it looks as a missing fact does.
 func (j *Judge) Fit(ctx context.Context, f Fitting) error {
 	rng := rand.New(rand.NewPCG(f.Seed, 1))
 	held := float64(f.HeldOut.Len())
-	missing := f.Missing / (1 - f.Missing) * (held + float64(j.Known.Len()))
+	missing := j.missing(f)
 	j.Odds = priorOdds
 	j.Odds.Side[constant] = math.Log((held + missing) / float64(j.Known.Len()))
 	if j.Plain != nil {
@@ -72,9 +72,50 @@ func (j *Judge) Fit(ctx context.Context, f Fitting) error {
 
 	// A candidate that turns out not to be among the held-out facts has lost that chance of being true.
 	shift := math.Log(missing) - math.Log(held+missing)
+	j.Odds.fitCurve(pairs, seen, shift)
 	j.Odds.Side[constant] += shift
 	j.Odds.Both[0] += shift * (1 - j.Odds.Both[1] - j.Odds.Both[2])
 	return nil
+}
+
+func (j *Judge) missing(f Fitting) float64 {
+	return f.Missing / (1 - f.Missing) * float64(j.Known.Len())
+}
+
+// Balance moves fitted odds so that the probabilities of all candidates add up to the number of missing facts. It is
+// for a scorer that has learned the held-out facts since, and so is surer of itself than the one that was fitted.
+func (j *Judge) Balance(ctx context.Context, f Fitting) error {
+	if len(j.Odds.Curve) == 0 || j.Plain != nil {
+		return nil
+	}
+	rng := rand.New(rand.NewPCG(f.Seed, 1))
+	f.Queries /= 2
+	others, err := j.sampleOthers(ctx, f, rng)
+	if err != nil {
+		return err
+	}
+	pairs, err := j.pairUp(ctx, nil, others, f.Queries/5, rng)
+	const most = 1.0 // beyond which the sample is likelier at fault than the fit
+	j.Odds.Curve[0] += bisect(-most, most, func(shift float64) bool {
+		total := 0.0
+		for _, pair := range pairs {
+			total += pair.weight * Probability(shift+j.Odds.both(pair.evidence[1], pair.evidence[2]))
+		}
+		return total < j.missing(f)
+	})
+	return err
+}
+
+// bisect finds where in a range something stops being too low.
+func bisect[T float32 | float64](low, high T, tooLow func(T) bool) T {
+	for range 40 {
+		if middle := (low + high) / 2; tooLow(middle) {
+			low = middle
+		} else {
+			high = middle
+		}
+	}
+	return high
 }
 
 func (j *Judge) candidatesOnly(ends []example, facts []graph.Fact) (kept []example) {
@@ -91,7 +132,7 @@ type other struct {
 	edge graph.Edge
 }
 
-// sampleOthers samples the candidates that were not held out: queries by their room, and of each query the
+// sampleOthers samples the candidates: queries by their room, and of each query the
 // best candidates and a few of the rest.
 func (j *Judge) sampleOthers(ctx context.Context, f Fitting, rng *rand.Rand) ([]other, error) {
 	const best, rest = 12, 4
@@ -106,7 +147,6 @@ func (j *Judge) sampleOthers(ctx context.Context, f Fitting, rng *rand.Rand) ([]
 			e := v.of(scores[answer])
 			rows[i] = append(rows[i], other{example{e[:], weights[i] * weight, false}, graph.Edge{Query: q, Answer: answer}})
 		}
-		rank.Exclude(scores, f.HeldOut.Answers(q))
 		for _, top := range rank.Best(scores, best, rank.Excluded) {
 			take(top.Item, 1)
 			scores[top.Item] = rank.Excluded

@@ -118,12 +118,12 @@ func (h *Habits) Room(link graph.Link, answers int, share float32) float64 {
 	return float64(answers + 1)
 }
 
-// RoomOf is the room of one query.
-func (h *Habits) RoomOf(g *graph.Graph, q graph.Query) float64 {
+// RoomOf is the room of one query, if it had so many answers.
+func (h *Habits) RoomOf(g *graph.Graph, q graph.Query, answers int) float64 {
 	if g.Degree(q.Entity) == 0 {
 		return h.roomOfStranger(g, q.Link)
 	}
-	answers, share := len(g.Answers(q)), float32(0)
+	share := float32(0)
 	if answers == 0 {
 		for has := range g.QueriesOf(q.Entity) {
 			peers, shares := h.peers(has.Link)

@@ -48,8 +48,9 @@ func (j *Judge) none() float32 {
 
 // Odds weighs the evidence. Each end of a fact gives log-odds of its own, and the fact's follow from the two.
 type Odds struct {
-	Side evidence   `json:"side"`
-	Both [3]float64 `json:"both"` // a constant, the higher side, the lower side
+	Side  evidence   `json:"side"`
+	Both  [3]float64 `json:"both"` // a constant, the higher side, the lower side
+	Curve curve      `json:"curve,omitempty"`
 }
 
 // Sharpness is what scores must be multiplied by to differ as log-odds do.
@@ -60,6 +61,8 @@ type view struct {
 	evidence
 	plain    *Plain
 	logTotal float64 // of the candidates' exponentiated scores
+	logKnown float64 // of the known answers'
+	answers  int     // how many those are
 }
 
 // OddLoop reports a link from an entity to itself, under a relation that has none.
@@ -81,17 +84,31 @@ func (j *Judge) look(q graph.Query, scores []float32) view {
 	if j.Plain != nil {
 		return view{evidence: evidence{constant: 1}, plain: j.Plain}
 	}
-	v := view{logTotal: kernel.LogSumExp(scores)}
-	v.evidence[constant] = 1
-	if len(answers) == 0 {
-		v.evidence[unanswered], v.evidence[emptyRoom] = 1, math.Log(j.Habits.RoomOf(j.Known, q))
+	return j.viewOf(q, kernel.LogSumExp(scores), kernel.LogSumExp(known), len(answers))
+}
+
+func (j *Judge) viewOf(q graph.Query, logTotal, logKnown float64, answers int) view {
+	v := view{evidence: evidence{constant: 1}, logTotal: logTotal, logKnown: logKnown, answers: answers}
+	logRoom := math.Log(j.Habits.RoomOf(j.Known, q, answers))
+	if answers == 0 {
+		v.evidence[unanswered], v.evidence[emptyRoom] = 1, logRoom
 		return v
 	}
 	const extreme = 30
-	count := math.Log(float64(len(answers)))
-	v.evidence[room], v.evidence[logAnswers] = math.Log(j.Habits.RoomOf(j.Known, q)), count
-	v.evidence[surplus] = count - softplus(min(kernel.LogSumExp(known)-v.logTotal, extreme))
+	count := math.Log(float64(answers))
+	v.evidence[room], v.evidence[logAnswers] = logRoom, count
+	v.evidence[surplus] = count - softplus(min(logKnown-logTotal, extreme))
 	return v
+}
+
+// forgetting is the view of a query if one of its known answers, with the given score, were a candidate.
+func (j *Judge) forgetting(v view, q graph.Query, score float32) view {
+	if v.plain != nil {
+		return v
+	}
+	own := float64(score)
+	logKnown := v.logKnown + math.Log1p(-min(math.Exp(own-v.logKnown), 1-1e-6))
+	return j.viewOf(q, own+softplus(v.logTotal-own), logKnown, v.answers-1)
 }
 
 func (v view) of(score float32) evidence {
@@ -106,7 +123,10 @@ func (v view) of(score float32) evidence {
 
 func (o *Odds) side(e evidence) float64 { return dot(o.Side[:], e[:]) }
 
-func (o *Odds) both(a, b float64) float64 { return dot(o.Both[:], sides(a, b)) }
+func (o *Odds) both(a, b float64) float64 { return o.Curve.at(dot(o.Both[:], sides(a, b))) }
+
+// alone is the log-odds of a fact of which one end is heard.
+func (o *Odds) alone(e evidence) float64 { return o.Curve.at(o.side(e)) }
 
 func sides(a, b float64) []float64 { return []float64{1, max(a, b), min(a, b)} }
 
@@ -128,12 +148,12 @@ func (j *Judge) Answers(ctx context.Context, q graph.Query, count int) (answers 
 		v := j.look(q, scores)
 		for _, best := range rank.Best(scores, count, j.none()) {
 			if _, derived := j.Logic.Derivation(graph.Edge{Query: q, Answer: best.Item}.Fact()); !derived {
-				answers = append(answers, Answer{graph.Edge{Query: q, Answer: best.Item}, best.Score, j.Odds.side(v.of(best.Score))})
+				answers = append(answers, Answer{graph.Edge{Query: q, Answer: best.Item}, best.Score, j.Odds.alone(v.of(best.Score))})
 			}
 		}
 		for i, e := range derived {
 			score := j.raise(v, e, own[i])
-			answers = append(answers, Answer{e, score, max(j.Odds.side(v.of(own[i])), j.Logic.logOdds(e))})
+			answers = append(answers, Answer{e, score, max(j.Odds.alone(v.of(own[i])), j.Logic.logOdds(e))})
 		}
 		slices.SortStableFunc(answers, func(a, b Answer) int { return cmp.Or(cmp.Compare(b.LogOdds, a.LogOdds), cmp.Compare(b.Score, a.Score)) })
 		answers = answers[:min(len(answers), count)]
@@ -142,6 +162,7 @@ func (j *Judge) Answers(ctx context.Context, q graph.Query, count int) (answers 
 }
 
 // examine scores the edges, asking each distinct query once, and visits them on several threads.
+// A known edge gets the evidence that it would have if it alone were missing.
 func (j *Judge) examine(ctx context.Context, edges []graph.Edge, visit func(edge int, score float32, e evidence)) error {
 	order := make([]int, len(edges))
 	for i := range order {
@@ -166,7 +187,11 @@ func (j *Judge) examine(ctx context.Context, edges []graph.Edge, visit func(edge
 		}
 		v := j.look(queries[query], scores)
 		for _, i := range asked {
-			visit(i, j.raise(v, edges[i], own[i]), v.of(own[i]))
+			seen := v
+			if j.Known.Has(edges[i]) {
+				seen = j.forgetting(v, queries[query], own[i])
+			}
+			visit(i, j.raise(v, edges[i], own[i]), seen.of(own[i]))
 		}
 	})
 }

@@ -78,14 +78,7 @@ func (j *Judge) raise(v view, e graph.Edge, score float32) float32 {
 	if v.plain != nil {
 		low, high = max(low, v.plain.None), v.plain.Highest
 	}
-	for range 40 {
-		if middle := (low + high) / 2; j.Odds.side(v.of(middle)) < target {
-			low = middle
-		} else {
-			high = middle
-		}
-	}
-	return max(score, high)
+	return max(score, bisect(low, high, func(s float32) bool { return j.Odds.alone(v.of(s)) < target }))
 }
 
 // Scorer is what ranks answers: the ranker's own, with derived facts raised if the logic does that.

@@ -132,7 +132,7 @@ func (h *hunt) list() (findings []Finding) {
 // floor is the log-odds that one end of a fact must have for the fact to make the list.
 func (h *hunt) floor() float64 {
 	both := h.Odds.Both
-	return (float64(h.best.Floor()) - both[0]) / (both[1] + both[2])
+	return (h.Odds.Curve.before(float64(h.best.Floor())) - both[0]) / (both[1] + both[2])
 }
 
 // ask judges from both ends the candidates of the queries that could make the list, at most each of a query.

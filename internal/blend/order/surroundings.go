@@ -23,7 +23,7 @@ func (c *clerk) describeGraph(d *dossier) {
 	d.set(queryAnswers, squash(answers))
 	d.set(queryUnanswered, flag(answers == 0))
 	d.set(queryDegree, squash(g.Degree(d.Entity)))
-	d.set(queryRoom, c.room(d.Query))
+	d.set(queryRoom, logRoom(c.Habits.RoomOf(g, d.Query, answers)))
 
 	_, neighbours := g.Edges(d.Entity)
 	for _, neighbour := range neighbours {
@@ -52,8 +52,6 @@ func (c *clerk) describeGraph(d *dossier) {
 		row[roomBack] = logRoom(c.Habits.Room(back, askers, best))
 	}
 }
-
-func (c *clerk) room(q graph.Query) float32 { return logRoom(c.Habits.RoomOf(c.Facts, q)) }
 
 func logRoom(room float64) float32 { return float32(math.Log(room)) / 4 }
 
