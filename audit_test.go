@@ -48,7 +48,7 @@ func TestAudit(t *testing.T) {
 		for _, s := range suspects {
 			reason, _, _ := strings.Cut(s.Reason, "by the rule")
 			for i, fact := range regexp.MustCompile(`\([^()]*\)`).FindAllString(reason, -1) {
-				if cited++; fact == s.Fact.String() || isGiven[fact] == (i == 0 && strings.HasPrefix(reason, "expected")) {
+				if cited++; fact == s.String() || isGiven[fact] == (i == 0 && strings.HasPrefix(reason, "expected")) {
 					t.Errorf("%v has the reason %q", s.Fact, s.Reason)
 				}
 			}
