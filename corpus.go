@@ -1,6 +1,7 @@
 package lacuna
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -73,26 +74,46 @@ type Quote struct{ Sentence, Source string }
 func (q Quote) String() string { return "“" + q.Sentence + "” (" + q.Source + ")" }
 
 // quote is the sentence that mentions two entities closest together. It is empty if none has both, or there is no text.
-func (c *corpus) quote(a, b int32) (q Quote) {
+func (c *corpus) quote(a, b int32) Quote {
+	if places := c.between(a, b); len(places) > 0 {
+		return c.quoteAt(places[0])
+	}
+	return Quote{}
+}
+
+// quotesOf is a sentence for each wording that joins two entities, those that have them closest together first.
+func (c *corpus) quotesOf(a, b int32) (quotes []Quote) {
+	seen := map[Quote]bool{}
+	for _, place := range c.between(a, b) {
+		if q := c.quoteAt(place); !seen[q] {
+			quotes, seen[q] = append(quotes, q), true
+		}
+	}
+	return quotes
+}
+
+// between is the places of the textual triples that join two entities, the shortest phrase first.
+func (c *corpus) between(a, b int32) (places []int) {
 	if c == nil {
-		return q
+		return nil
 	}
 	if c.triples.Degree(b) < c.triples.Degree(a) {
 		a, b = b, a
 	}
-	links, targets := c.triples.Edges(a)
-	shortest := -1
+	_, targets := c.triples.Edges(a)
 	for i, target := range targets {
-		if target != b {
-			continue
-		}
-		if length := len(c.phrases.Name(graph.RelationOf(links[i]))); shortest < 0 || length < shortest {
-			shortest = length
-			q.Sentence, q.Source = c.quotes.Of(int(c.numbers[int(c.triples.Starts[a])+i]))
+		if target == b {
+			places = append(places, int(c.triples.Starts[a])+i)
 		}
 	}
-	q.Sentence = strings.Join(strings.Fields(q.Sentence), " ")
-	return q
+	length := func(place int) int { return len(c.phrases.Name(graph.RelationOf(c.triples.Links[place]))) }
+	slices.SortStableFunc(places, func(x, y int) int { return cmp.Compare(length(x), length(y)) })
+	return places
+}
+
+func (c *corpus) quoteAt(place int) Quote {
+	sentence, source := c.quotes.Of(int(c.numbers[place]))
+	return Quote{strings.Join(strings.Fields(sentence), " "), source}
 }
 
 // encode gives the operator of a phrase, which the text need not have had.

@@ -64,6 +64,7 @@ func (r *run) addEmbedding(ctx context.Context, m *Model, c *contents) error {
 	info.Settings, info.Epochs, info.BestEpoch, info.Queries, info.HeldOutMRR = t.Settings, t.Epoch, t.BestEpoch, t.Queries, t.BestMRR
 	final, measured := t.Models()
 	judge := &blend.Judge{Ranker: t.Ranker(measured), Known: r.known, Habits: c.habits, Plain: plainReading(*info)}
+	judge.Types = c.typesIn(r.learn, c.relations.Len())
 	if c.auto != nil && info.Finished {
 		fitted, err := r.fitBlend(ctx, judge, measured)
 		if err != nil {

@@ -52,6 +52,7 @@ type Info struct {
 // contents is the large part of a model.
 type contents struct {
 	vocabulary
+	annotations
 	embedding *embed.Model // nil for rules alone
 	known     *graph.Graph // learned facts and validation facts
 	valid     *graph.Graph
@@ -67,16 +68,20 @@ type contents struct {
 
 	world      rules.World          // that rules take their premises from
 	ruleScorer func() *rules.Scorer // nil without any rules
+	typing     *blend.Types         // nil without types
 }
 
 // connect makes what the file does not hold.
 func (c *contents) connect(info Info) {
+	if c.types != nil {
+		c.typing = c.typesIn(c.learnedFacts(), c.relations.Len())
+	}
 	var mined *rules.Table
 	if c.auto != nil {
 		mined, c.world = c.auto.mined, rules.World{True: c.auto.learned, False: graph.New(c.known.Entities(), nil)}
 		c.auto.sources = sync.OnceValue(func() *order.Sources {
 			return &order.Sources{
-				Embedding: c.embedding, Facts: c.auto.learned, Known: c.known, Habits: c.habits, Rules: c.ruleScorer(),
+				Embedding: c.embedding, Facts: c.auto.learned, Known: c.known, Habits: c.habits, Types: c.typing, Rules: c.ruleScorer(),
 				Text: c.corpus.evidence(c.embedding.Links.Cols),
 			}
 		})
@@ -124,7 +129,7 @@ func (m *Model) judge(c *contents, pool *kernel.Pool) *blend.Judge {
 	} else if c.blends() {
 		ranker.Scorer = c.auto.sources().Scorer(c.auto.network)
 	}
-	return &blend.Judge{Ranker: ranker, Known: c.known, Habits: c.habits, Odds: m.header.Odds, Plain: plainReading(m.header.Info), Logic: c.logic}
+	return &blend.Judge{Ranker: ranker, Known: c.known, Habits: c.habits, Types: c.typing, Odds: m.header.Odds, Plain: plainReading(m.header.Info), Logic: c.logic}
 }
 
 // Info describes the model.

@@ -62,6 +62,7 @@ func (m *Model) Save(path string) error {
 func readContents(path string, file *store.File, h header) (*contents, error) {
 	info := h.Info
 	c := &contents{vocabulary: vocabulary{&graph.Names{}, &graph.Names{}}, known: &graph.Graph{}, valid: &graph.Graph{}, habits: &blend.Habits{}}
+	c.annotations = annotationsIn(file)
 	if info.Inject != injectInfer {
 		c.embedding = &embed.Model{Form: info.Settings.Form()}
 	}
@@ -163,6 +164,7 @@ func (c *contents) fields() []field {
 			bind("habits.loops", &h.Loops), bind("habits.sizes", &h.Sizes),
 			bind("habits.peer_starts", &h.PeerStarts), bind("habits.peers", &h.Peers), bind("habits.peer_shares", &h.PeerShares),
 		})
+	fields = append(fields, c.annotations.fields()...)
 	if l := c.logic; l != nil {
 		d := l.Derived
 		fields = slices.Concat(fields, bindGraph("true", l.World.True), bindGraph("false", l.World.False, bind("rules.text", &c.ruleText)),

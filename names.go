@@ -13,9 +13,13 @@ type NameError struct {
 	Kind    string // "entity" or "relation"
 	Name    string
 	Nearest []string // names that it may be a slip for
+	Shared  int      // how many have this name, if the trouble is that several do
 }
 
 func (e *NameError) Error() string {
+	if e.Shared > 0 {
+		return fmt.Sprintf("the %s name %q fits %d ids", e.Kind, e.Name, e.Shared) + graph.DidYouMean(e.Nearest)
+	}
 	return fmt.Sprintf("unknown %s %q", e.Kind, e.Name) + graph.DidYouMean(e.Nearest)
 }
 
@@ -33,7 +37,6 @@ func (v vocabulary) spellAll(facts []graph.Fact) (spelled []Fact) {
 	return spelled
 }
 
-func (v vocabulary) entity(name string) (int32, error) { return lookUp(v.entities, "entity", name) }
 func (v vocabulary) relation(name string) (int32, error) {
 	return lookUp(v.relations, "relation", name)
 }
@@ -68,7 +71,7 @@ func lookUp(names *graph.Names, kind, name string) (int32, error) {
 			nearest = append(nearest, names.Name(id))
 		}
 	}
-	return 0, &NameError{kind, name, nearest}
+	return 0, &NameError{Kind: kind, Name: name, Nearest: nearest}
 }
 
 // identify gives a fact's ids, or the first of its names that is unknown.

@@ -25,6 +25,9 @@ type Options struct {
 	Seed    uint64
 	Threads int // which changes no result
 
+	Names []Name // of entities and relations; reasons show the first of each
+	Types []Type
+
 	Rules      *Rules
 	Inject     string // "joint", "pre", "post" or "infer"
 	Negatives  *Facts // known to be false

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/lacuna/lacuna/internal/blend"
 	"github.com/lacuna/lacuna/internal/graph"
@@ -78,7 +77,7 @@ func (m *Model) Follow(ctx context.Context, p Path, top int) (predictions []Pred
 		onePhrase, reason := len(steps) == 1 && links == nil, func(int32) Reason { return Reason{} }
 		if path := (graph.Path{Start: start, Links: links}); links != nil {
 			trail := c.known.Follow(path)
-			reason = func(end int32) Reason { return Reason{Way: c.spellAll(c.known.Way(path, trail, end))} }
+			reason = func(end int32) Reason { return Reason{Way: c.shown().spellAll(c.known.Way(path, trail, end))} }
 		} else if onePhrase {
 			reason = func(end int32) Reason { return Reason{Quote: c.corpus.quote(start, end)} }
 		}
@@ -136,19 +135,6 @@ func (m *Model) compose(ctx context.Context, c *contents, pool *kernel.Pool, ste
 }
 
 func (c *contents) hasOperators() bool { return c.embedding != nil && c.embedding.Pairs == nil }
-
-// link reads a relation one way. A ^ before its name turns it round, unless a relation is called just that.
-func (v vocabulary) link(name string, back bool) (graph.Link, error) {
-	relation, err := v.relation(name)
-	if rest, marked := strings.CutPrefix(name, "^"); err != nil && marked {
-		relation, err = v.relation(rest)
-		back = !back
-	}
-	if back {
-		return graph.Inverse(graph.Forward(relation)), err
-	}
-	return graph.Forward(relation), err
-}
 
 func (v vocabulary) step(link graph.Link) Step {
 	relation := graph.RelationOf(link)

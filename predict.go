@@ -3,6 +3,7 @@ package lacuna
 import (
 	"cmp"
 	"context"
+	"iter"
 	"math"
 
 	"github.com/lacuna/lacuna/internal/blend"
@@ -69,41 +70,45 @@ type Scored struct {
 }
 
 // Score judges each of the facts, in order.
-func (m *Model) Score(ctx context.Context, facts *Facts) ([]Scored, error) {
-	rows := make([]Scored, 0, facts.Len())
-	err := m.use(func(c *contents, judge *blend.Judge) error {
-		var ids []graph.Fact
-		var places []int
-		for f := range facts.All() {
-			row := Scored{Fact: f, Score: float32(math.NaN()), Probability: math.NaN()}
-			id, unknown := c.identify(f)
-			if unknown != nil {
-				row.Note = unknown.Error()
-			} else {
-				row.Note, ids, places = c.remark(judge, id), append(ids, id), append(places, len(rows))
-			}
-			rows = append(rows, row)
-		}
-		verdicts, err := judge.Verdicts(ctx, ids)
-		for i, v := range verdicts {
-			row := &rows[places[i]]
-			if v.Score > rank.Excluded {
-				row.Score, row.Probability = v.Score, v.Probability
-			} else if row.Note != "" {
-				row.Probability = v.Probability
-			} else {
-				row.Note = "the model never saw this pair of entities together"
-			}
-		}
+func (m *Model) Score(ctx context.Context, facts *Facts) (rows []Scored, err error) {
+	err = m.use(func(c *contents, judge *blend.Judge) error {
+		rows, err = c.scoreAll(ctx, judge, facts.All())
 		return err
 	})
+	return rows, err
+}
+
+func (c *contents) scoreAll(ctx context.Context, judge *blend.Judge, facts iter.Seq[Fact]) (rows []Scored, err error) {
+	var ids []graph.Fact
+	var places []int
+	for f := range facts {
+		row := Scored{Fact: f, Score: float32(math.NaN()), Probability: math.NaN()}
+		id, unknown := c.identify(f)
+		if unknown != nil {
+			row.Note = unknown.Error()
+		} else {
+			row.Note, ids, places = c.remark(judge, id), append(ids, id), append(places, len(rows))
+		}
+		rows = append(rows, row)
+	}
+	verdicts, err := judge.Verdicts(ctx, ids)
+	for i, v := range verdicts {
+		row := &rows[places[i]]
+		if v.Score > rank.Excluded {
+			row.Score, row.Probability = v.Score, v.Probability
+		} else if row.Note != "" {
+			row.Probability = v.Probability
+		} else {
+			row.Note = "the model never saw this pair of entities together"
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
 	return rows, nil
 }
 
-const knownNote = "a known fact"
+const knownNote, forbiddenNote = "a known fact", "known to be false, or forbidden by a certain rule"
 
 // remark says why a fact's probability is not the scorer's to give, if it is not.
 func (c *contents) remark(judge *blend.Judge, f graph.Fact) string {
@@ -112,11 +117,13 @@ func (c *contents) remark(judge *blend.Judge, f graph.Fact) string {
 	case c.known.Has(f.Edge()):
 		return knownNote
 	case c.logic.Forbids(f.Edge()):
-		return "known to be false, or forbidden by a certain rule"
+		return forbiddenNote
 	case derived:
 		return c.because(derivation).String()
 	case judge.OddLoop(f.Edge()):
 		return "this relation links no entity to itself"
+	case judge.Types.RulesOut(f.Edge()):
+		return "this relation never takes an entity of that type"
 	}
 	return ""
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/lacuna/lacuna/internal/rules"
 )
 
-// Reason is why a fact is proposed.
+// Reason is why a fact is proposed. It is spelled with the names of [Options].Names, where there are any.
 type Reason struct {
 	Rule     string // that derives it, if one does
 	Premises Claims // that match the rule
@@ -46,7 +46,7 @@ func (c *contents) reason(f graph.Fact) (r Reason) {
 		}
 	}
 	if !given && derivation.Confidence < veryWeak && c.embedding != nil {
-		r.Similar = c.spellAll(blend.Precedents(c.known, c.embedding, f))
+		r.Similar = c.shown().spellAll(blend.Precedents(c.known, c.embedding, f))
 	}
 	if derived && r.Similar == nil {
 		return c.because(derivation)
@@ -55,7 +55,7 @@ func (c *contents) reason(f graph.Fact) (r Reason) {
 }
 
 func (c *contents) because(d rules.Derivation) Reason {
-	return c.explain(c.ruleScorer().Rule(d.Rule), c.world, d)
+	return c.shown().explain(c.ruleScorer().Rule(d.Rule), c.world, d)
 }
 
 // reasons gives a reason for each of count facts.

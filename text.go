@@ -76,7 +76,7 @@ func (l Linking) reader() *text.Reader {
 		anyKnown = anyKnown || isEntity
 	}
 	if !anyKnown && len(l.Names) > 0 && known.Entities.Len() > 0 {
-		l.notef("no id in --names, such as %q, is an entity of the facts; a row has the id first and then the name", l.Names[0].Entity)
+		l.notef("%s", noIDs("name", l.Names[0].Entity))
 	}
 	return text.NewReader(text.Options{Known: &known.Entities, Aliases: aliases})
 }

@@ -65,6 +65,7 @@ func Train(ctx context.Context, facts *Facts, opt Options) (*Model, error) {
 type run struct {
 	Options
 	names                 vocabulary
+	annotations           annotations
 	pool                  *kernel.Pool
 	learn, heldOut, known *graph.Graph
 	theory                theory

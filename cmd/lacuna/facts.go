@@ -94,7 +94,7 @@ func (c *splitCommand) gather(ctx context.Context, out *console) (*lacuna.Facts,
 	if err != nil {
 		return nil, err
 	}
-	text, err := c.readText(ctx, c.Text, facts, c.Names, out)
+	text, err := c.readNamedText(ctx, c.Text, facts, c.Names, out)
 	if text == nil || err != nil {
 		return facts, err
 	}

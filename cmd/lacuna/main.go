@@ -22,6 +22,7 @@ type commands struct {
 	Update   updateCommand   `cmd:"" help:"Add facts, text or rules to a model, or retract facts."`
 	Tune     tuneCommand     `cmd:"" help:"Search for the best settings, and save them for --config."`
 	Predict  predictCommand  `cmd:"" help:"Rank the answers to one question."`
+	Explain  explainCommand  `cmd:"" help:"Show the evidence for and against one fact."`
 	Nearest  nearestCommand  `cmd:"" help:"List the phrases, paths and relations most like a relation or a phrase."`
 	Score    scoreCommand    `cmd:"" help:"Judge each fact of a file."`
 	Eval     evalCommand     `cmd:"" help:"Measure how well a model ranks test facts."`

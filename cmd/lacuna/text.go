@@ -22,7 +22,7 @@ func (c *textCommand) Run(ctx context.Context, out *console) error {
 	if err != nil {
 		return err
 	}
-	corpus, err := c.readText(ctx, c.Paths, facts, c.Names, out)
+	corpus, err := c.readNamedText(ctx, c.Paths, facts, c.Names, out)
 	if err != nil {
 		return err
 	}
@@ -52,24 +52,30 @@ func refuseAsText(corpora []string, files ...string) error {
 	return nil
 }
 
+// readOptional reads the rows of an option's file, if it was given.
+func readOptional[T any](f *inputFlags, path *string, read func(path string) ([]T, error)) ([]T, error) {
+	if err := f.claimStdin(given(path)...); err != nil || path == nil {
+		return nil, err
+	}
+	return read(*path)
+}
+
+// readNamedText is readText for a command that has no other use for the names.
+func (f *inputFlags) readNamedText(ctx context.Context, paths []string, facts *lacuna.Facts, path *string, out *console) (*lacuna.Text, error) {
+	names, err := readOptional(f, path, lacuna.ReadNames)
+	if err != nil {
+		return nil, err
+	}
+	return f.readText(ctx, paths, facts, names, out)
+}
+
 // readText gives nil if there are no paths. It says how much was linked, and what was left out.
-func (f *inputFlags) readText(ctx context.Context, paths []string, facts *lacuna.Facts, names *string, out *console) (corpus *lacuna.Text, err error) {
+func (f *inputFlags) readText(ctx context.Context, paths []string, facts *lacuna.Facts, names []lacuna.Name, out *console) (corpus *lacuna.Text, err error) {
 	if len(paths) == 0 {
-		if names != nil {
-			out.note("--names says what a corpus calls the entities, so without --text it is not used")
-		}
 		return nil, nil
 	}
-	linking := lacuna.Linking{Facts: facts, Observer: out.observer(nil)}
-	if names != nil {
-		if err = f.claimStdin(*names); err == nil {
-			linking.Names, err = lacuna.ReadNames(*names)
-		}
-	}
-	if err == nil {
-		err = f.claimStdin(paths...)
-	}
-	if err != nil {
+	linking := lacuna.Linking{Facts: facts, Names: names, Observer: out.observer(nil)}
+	if err := f.claimStdin(paths...); err != nil {
 		return nil, err
 	}
 	if corpus, err = linking.ReadText(ctx, paths...); err != nil {

@@ -24,6 +24,9 @@ type trainFlags struct {
 	Seed    uint64   `group:"Training" placeholder:"N" help:"The seed of every random choice."`
 	Resume  bool     `group:"Training" help:"Go on from the checkpoint of an interrupted run."`
 
+	Names *string `group:"Names and types" placeholder:"FILE" help:"Rows of an id and a name. Reasons show the first of each; text and questions may use any."`
+	Types *string `group:"Names and types" placeholder:"FILE" help:"Rows of an entity and a type. A relation is not given an entity of a type that it never takes."`
+
 	Rules      *string  `group:"Logic" placeholder:"FILE" help:"Rules to obey."`
 	Inject     string   `group:"Logic" placeholder:"HOW" help:"joint: learn the rules with the facts (the default); pre: infer, then train; post: infer from predictions; infer: rules alone."`
 	Negatives  *string  `group:"Logic" placeholder:"FILE" help:"Facts known to be false: never proposed, and matched by negated premises."`
@@ -31,7 +34,6 @@ type trainFlags struct {
 	Groundings *float64 `group:"Logic" placeholder:"X" help:"How many times an epoch samples each grounding (1)."`
 
 	Text          []string `group:"Text and paths" sep:"none" placeholder:"PATH" help:"A corpus to learn from too: a file or a folder; may be repeated."`
-	Names         *string  `group:"Text and paths" placeholder:"FILE" help:"Rows of an entity and a name that the text uses for it."`
 	Encoder       string   `group:"Text and paths" placeholder:"NAME" help:"How phrases are read: ngrams (the default), token, bilstm, or a pretrained model's name or folder."`
 	EncoderDim    *int     `group:"Text and paths" placeholder:"N" help:"The width of the BiLSTM."`
 	EncoderLayers *int     `group:"Text and paths" placeholder:"N" help:"The layers of the BiLSTM (1)."`
@@ -126,7 +128,7 @@ func (l *learning) prepare(ctx context.Context, paths []string, output string, o
 	}
 	facts, err := l.read(paths...)
 	if err == nil {
-		opt.Text, err = l.readText(ctx, l.Text, facts, l.Names, out)
+		opt.Text, err = l.readText(ctx, l.Text, facts, opt.Names, out)
 	}
 	opt.Budget = l.left()
 	return facts, opt, err
@@ -137,7 +139,7 @@ func (l *learning) inputs(facts []string) []string { return slices.Concat(l.file
 
 // files are the inputs other than corpora.
 func (l *learning) files(facts []string) []string {
-	return slices.Concat(facts, given(l.Valid, l.Rules, l.Negatives, l.Names, l.Config))
+	return slices.Concat(facts, given(l.Valid, l.Rules, l.Negatives, l.Names, l.Types, l.Config))
 }
 
 func (l *learning) overConfig(opt lacuna.Options) (lacuna.Options, error) {
@@ -153,6 +155,12 @@ func (l *learning) overConfig(opt lacuna.Options) (lacuna.Options, error) {
 
 func (l *learning) readOthers(opt *lacuna.Options) (err error) {
 	if opt.Rules, err = l.readRules(l.Rules); err != nil {
+		return err
+	}
+	if opt.Names, err = readOptional(&l.inputFlags, l.Names, lacuna.ReadNames); err != nil {
+		return err
+	}
+	if opt.Types, err = readOptional(&l.inputFlags, l.Types, lacuna.ReadTypes); err != nil {
 		return err
 	}
 	if opt.Negatives, err = l.readIfGiven(l.Negatives); err != nil {

@@ -120,7 +120,7 @@ func bisect[T float32 | float64](low, high T, tooLow func(T) bool) T {
 
 func (j *Judge) candidatesOnly(ends []example, facts []graph.Fact) (kept []example) {
 	for i, end := range ends {
-		if e := facts[i/2].Edge(); !j.OddLoop(e) && !j.Logic.Forbids(e) && !math.IsInf(end.evidence[logit], 0) {
+		if e := facts[i/2].Edge(); !j.OddLoop(e) && !j.Types.RulesOut(e) && !j.Logic.Forbids(e) && !math.IsInf(end.evidence[logit], 0) {
 			kept = append(kept, end)
 		}
 	}

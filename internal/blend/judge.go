@@ -20,6 +20,7 @@ type Judge struct {
 	Odds   Odds
 	Plain  *Plain // nil for a scorer whose scores mean something only within a query
 	Logic  *Logic // nil without rules or false facts
+	Types  *Types // nil without types
 }
 
 // Plain is how to read a score that stands for a probability by itself.
@@ -81,6 +82,7 @@ func (j *Judge) look(q graph.Query, scores []float32) view {
 		scores[q.Entity] = rank.Excluded
 	}
 	j.Logic.exclude(q, scores)
+	j.Types.exclude(q, scores)
 	if j.Plain != nil {
 		return view{evidence: evidence{constant: 1}, plain: j.Plain}
 	}
@@ -214,7 +216,7 @@ func (j *Judge) Verdicts(ctx context.Context, facts []graph.Fact) ([]Verdict, er
 		case j.Known.Has(f.Edge()):
 			verdicts[i].Probability = 1
 		case j.Logic.Forbids(f.Edge()):
-		case j.OddLoop(f.Edge()) || scores[2*i] <= j.none():
+		case j.OddLoop(f.Edge()) || j.Types.RulesOut(f.Edge()) || scores[2*i] <= j.none():
 			verdicts[i].Probability = Probability(j.Logic.logOdds(f.Edge()))
 		default:
 			verdicts[i].Probability = Probability(max(j.Logic.logOdds(f.Edge()), j.Odds.both(logOdds[2*i], logOdds[2*i+1])))

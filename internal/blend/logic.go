@@ -81,12 +81,12 @@ func (j *Judge) raise(v view, e graph.Edge, score float32) float32 {
 	return max(score, bisect(low, high, func(s float32) bool { return j.Odds.alone(v.of(s)) < target }))
 }
 
-// Scorer is what ranks answers: the ranker's own, with derived facts raised if the logic does that.
+// Scorer is what ranks answers: the ranker's own, with misfits lowered, and derived facts raised if the logic does that.
 func (j *Judge) Scorer() rank.Scorer {
 	if j.Logic == nil || !j.Logic.Raises {
-		return j.Ranker.Scorer
+		return j.Types.lowering(j.Ranker.Scorer)
 	}
-	return raised{j.Ranker.Scorer, j}
+	return raised{j.Types.lowering(j.Ranker.Scorer), j}
 }
 
 type raised struct {

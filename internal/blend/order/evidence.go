@@ -22,7 +22,8 @@ type Sources struct {
 	Known     *graph.Graph // those and any others that are no candidates
 	Habits    *blend.Habits
 	Rules     *rules.Scorer
-	Text      *Text // may be nil
+	Text      *Text        // may be nil
+	Types     *blend.Types // the same; learned from Facts
 
 	clerks sync.Pool
 }
@@ -122,6 +123,7 @@ func (c *clerk) compile(d *dossier, scores []float32) {
 	c.describeRules(d)
 	c.describeGraph(d)
 	c.describeText(d)
+	c.describeTypes(d)
 
 	for _, candidate := range d.candidates {
 		c.places[candidate] = 0

@@ -61,6 +61,12 @@ const (
 	sentences
 	phraseLikeness
 
+	// From the given types.
+	typeShare    // of the link's other answers, the most that have one of its types
+	typeBestRate // of the entities of one of its types, the share that are answers
+	typeLeastRate
+	typeUnseen
+
 	// Features is how many there are.
 	Features
 )
