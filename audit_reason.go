@@ -14,7 +14,7 @@ import (
 // objection is the most telling thing that can be said against a fact.
 func (a *auditor) objection(d doubt) string {
 	if v := d.broken; v != nil {
-		return fmt.Sprintf("the rule %s is broken by %s", a.theory.rules[v.Rule].Text(a.names.forRules()), a.names.spellClaims(a.world, v.Claims))
+		return fmt.Sprintf("the rule %s is broken by %s", a.theory.rules[v.Rule].Text(a.shown().forRules()), a.shown().spellClaims(a.world, v.Claims))
 	}
 	const strong = 0.5
 	if denial := d.fold.derivation(d.Fact, true, d.Fact); denial.Confidence >= strong {
@@ -35,7 +35,7 @@ func (a *auditor) objection(d doubt) string {
 		}
 	}
 	if instead.Confidence >= max(strong, 2*support.Confidence) {
-		return fmt.Sprintf("expected %s instead, %s", a.names.spell(instead.Fact), a.cite(d.fold, instead))
+		return fmt.Sprintf("expected %s instead, %s", a.shown().spell(instead.Fact), a.cite(d.fold, instead))
 	}
 	ranks := fmt.Sprintf("a model without it ranks the tail %.0f and the head %.0f of %d", places[0], places[1], a.known.Entities())
 	if support.Confidence == 0 {
@@ -55,7 +55,7 @@ func (f *fold) derivation(fact graph.Fact, against bool, suspect graph.Fact) rul
 }
 
 func (a *auditor) cite(f *fold, d rules.Derivation) string {
-	return a.names.explain(f.rules.Rule(d.Rule), a.world, d).String()
+	return a.shown().explain(f.rules.Rule(d.Rule), a.world, d).String()
 }
 
 // rival puts a fold's best answer that is not given in the place of an edge's own, and ranks the edge's own.
@@ -91,7 +91,7 @@ func (a *auditor) misfit(e graph.Edge) string {
 		return ""
 	}
 	peers, alike := a.holders(kind, e)
-	return fmt.Sprintf("%s does not fit: it is a %s, and %d of the %d others are a %s", a.names.entities.Name(e.Entity), a.role(kind), alike, peers, a.role(e.Link))
+	return fmt.Sprintf("%s does not fit: it is a %s, and %d of the %d others are a %s", a.shown().entities.Name(e.Entity), a.shown().role(kind), alike, peers, a.shown().role(e.Link))
 }
 
 // holders counts the entities other than an edge's own that have a link, and those of them that have the edge's link too.
@@ -123,14 +123,5 @@ func (a *auditor) surplus(e graph.Edge) string {
 		return ""
 	}
 	e.Answer = answers[slices.IndexFunc(answers, func(other int32) bool { return other != e.Answer })]
-	return fmt.Sprintf("%s is given too, and %d of the %d that are a %s are so only once", a.names.spell(e.Fact()), single, len(peers), a.role(e.Link))
-}
-
-// role is what an entity with a link is.
-func (a *auditor) role(link graph.Link) string {
-	relation := graph.RelationOf(link)
-	if link == graph.Forward(relation) {
-		return "head of " + a.names.relations.Name(relation)
-	}
-	return "tail of " + a.names.relations.Name(relation)
+	return fmt.Sprintf("%s is given too, and %d of the %d that are a %s are so only once", a.shown().spell(e.Fact()), single, len(peers), a.shown().role(e.Link))
 }

@@ -76,7 +76,10 @@ func (r *run) addEmbedding(ctx context.Context, m *Model, c *contents) error {
 	}
 	err := judge.Fit(ctx, r.fitting(*info))
 	c.embedding, m.header.Odds = final, judge.Odds
-	return err
+	if err != nil {
+		return err
+	}
+	return r.measure(ctx, judge, *info)
 }
 
 func (r *run) fitting(info Info) blend.Fitting {

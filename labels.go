@@ -159,10 +159,13 @@ func (a annotations) fields() []field {
 	return fields
 }
 
-// shown spells facts and rules for people.
-func (c *contents) shown() vocabulary {
-	return vocabulary{c.entityLabels.or(c.entities), c.relationLabels.or(c.relations)}
+// showing spells facts and rules for people.
+func (a annotations) showing(ids vocabulary) vocabulary {
+	return vocabulary{a.entityLabels.or(ids.entities), a.relationLabels.or(ids.relations)}
 }
+
+func (c *contents) shown() vocabulary { return c.showing(c.vocabulary) }
+func (r *run) shown() vocabulary      { return r.showing(r.names) }
 
 func (c *contents) entity(name string) (int32, error) {
 	return c.entityLabels.lookUp(c.entities, "entity", name)

@@ -48,6 +48,7 @@ type Options struct {
 
 	Output string // where to save the model, or for [Tune] the config; unfinished work is kept beside it
 	Resume bool   // go on from that checkpoint
+	Report string // where [Train] writes an HTML page about the run
 
 	Loss           string // "softmax", "logistic" or "margin"
 	Samples        int    // negatives: shared by a batch, or for each query under the margin loss; or AllSamples

@@ -1,6 +1,7 @@
 package lacuna
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,7 +24,7 @@ var ErrDiverged = train.ErrDiverged
 // model so far unless that would replace a finished one.
 func Train(ctx context.Context, facts *Facts, opt Options) (*Model, error) {
 	start := time.Now()
-	if err := opt.Check(); err != nil {
+	if err := cmp.Or(opt.Check(), opt.checkReport()); err != nil {
 		return nil, err
 	}
 	if opt.Output != "" {
@@ -55,6 +56,9 @@ func Train(ctx context.Context, facts *Facts, opt Options) (*Model, error) {
 	} else if opt.Output != "" && r.trainer != nil && errors.Is(err, ctx.Err()) {
 		err = r.saveInterrupted(err)
 	}
+	if err == nil && opt.Report != "" {
+		err = r.writeReport(model)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -64,8 +68,8 @@ func Train(ctx context.Context, facts *Facts, opt Options) (*Model, error) {
 // run is one call of Train.
 type run struct {
 	Options
-	names                 vocabulary
-	annotations           annotations
+	names vocabulary
+	annotations
 	pool                  *kernel.Pool
 	learn, heldOut, known *graph.Graph
 	theory                theory
@@ -81,6 +85,7 @@ type run struct {
 	end, blendEnd         time.Time    // of the budget, if any, and of the blend's part of it
 	plan                  plan
 	trainer               *train.Trainer // nil for rules alone
+	survey                survey
 	resumedAt             train.State
 	nextCheckpoint        time.Time
 	updating              bool // an earlier model, whose probabilities are kept

@@ -14,6 +14,7 @@ type completeCommand struct {
 	Relation   []string `sep:"none" placeholder:"NAME" help:"List only this relation's facts; may be repeated."`
 	Exhaustive bool     `help:"Ask about every entity and relation. Slow on a large graph, and seldom finds more."`
 	Save       string   `placeholder:"MODEL" help:"Also save the model that is learned."`
+	reportFlag
 	formatFlag
 	learning
 }
@@ -43,7 +44,7 @@ func (f formatFlag) writeFindings(findings []lacuna.Finding) error {
 }
 
 func (c *completeCommand) fromFacts(ctx context.Context, search lacuna.Search, out *console) ([]lacuna.Finding, error) {
-	facts, opt, err := c.prepare(ctx, c.Files, c.Save, out)
+	facts, opt, err := c.prepareReported(ctx, c.Files, c.Save, c.Report, out)
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +52,7 @@ func (c *completeCommand) fromFacts(ctx context.Context, search lacuna.Search, o
 }
 
 func (c *completeCommand) fromModel(ctx context.Context, search lacuna.Search, out *console) (findings []lacuna.Finding, err error) {
-	if !reflect.ValueOf(c.trainFlags).IsZero() || c.Save != "" {
+	if !reflect.ValueOf(c.trainFlags).IsZero() || c.Save != "" || c.Report != "" {
 		return nil, usage(c.Files[0] + " is already trained, so the options of training do not apply; give files of facts to train anew")
 	}
 	if positive("budget", c.Budget, &err); err != nil {

@@ -172,9 +172,27 @@ func (l *learning) readOthers(opt *lacuna.Options) (err error) {
 	return err
 }
 
+type reportFlag struct {
+	Report string `placeholder:"FILE.html" help:"Also write a page about the run: its quality, best rules, and warnings about the data."`
+}
+
+// prepareReported is prepare for a command that can write a report.
+func (l *learning) prepareReported(ctx context.Context, paths []string, output, report string, out *console) (*lacuna.Facts, lacuna.Options, error) {
+	if report == "" {
+		return l.prepare(ctx, paths, output, out)
+	}
+	if err := cmp.Or(refuseToReplace(report, append(l.inputs(paths), output)...), refuseAsText(l.Text, report)); err != nil {
+		return nil, lacuna.Options{}, err
+	}
+	facts, opt, err := l.prepare(ctx, paths, output, out)
+	opt.Report = report
+	return facts, opt, err
+}
+
 type trainCommand struct {
 	Files  []string `arg:"" name:"facts" help:"Files of facts; - is standard input."`
 	Output string   `short:"o" required:"" placeholder:"MODEL" help:"Where to save the model."`
+	reportFlag
 	learning
 }
 
@@ -182,7 +200,7 @@ func (c *trainCommand) Run(ctx context.Context, out *console) error {
 	if c.Output == "" {
 		return usage("-o is empty; give the path of the model")
 	}
-	facts, opt, err := c.prepare(ctx, c.Files, c.Output, out)
+	facts, opt, err := c.prepareReported(ctx, c.Files, c.Output, c.Report, out)
 	if err == nil {
 		_, err = lacuna.Train(interruptible(ctx), facts, opt)
 	}

@@ -78,7 +78,7 @@ func (c *updateCommand) readChanges(ctx context.Context, model *lacuna.Model, ou
 	}
 	linkable, err := model.Linkable(changes.Facts)
 	if err == nil {
-		changes.Text, err = c.readText(ctx, c.Text, linkable, c.Names, out)
+		changes.Text, err = c.readNamedText(ctx, c.Text, linkable, c.Names, out)
 	}
 	return changes, err
 }

@@ -20,7 +20,9 @@ type Chart struct {
 	Title, XLabel, YLabel string
 	X                     []float64
 	Lines                 []Line
-	Fitted                bool // X is counts, and Y spans only what the lines need
+	Fitted                bool    // X is counts, and Y spans only what the lines need
+	LastX                 float64 // where the axis ends, if not at the last X
+	Dots                  bool    // mark each point
 }
 
 // Line has one Y for each X of its chart.
@@ -46,20 +48,20 @@ const ticks = 5
 
 // PrecisionRecall is a chart for lines of precision at recalls of 0, 0.1 and so on to 1.
 func PrecisionRecall(title string, lines []Line) Chart {
-	return Chart{title, "Recall", "Interpolated precision", []float64{0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1}, lines, false}
+	return Chart{Title: title, XLabel: "Recall", YLabel: "Interpolated precision", X: []float64{0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1}, Lines: lines}
 }
 
 // Save writes the chart. If that fails, a file already at path is untouched.
 func (c Chart) Save(path string) error {
 	return store.WriteAtomically(path, func(w io.Writer) error {
-		_, err := io.WriteString(w, c.svg())
+		_, err := io.WriteString(w, c.SVG())
 		return err
 	})
 }
 
 // limits are the ends of the axes. Fitted ones put every tick on a round number.
 func (c Chart) limits() (lastX, lowY, highY float64) {
-	if lastX = c.X[len(c.X)-1]; !c.Fitted {
+	if lastX = max(c.X[len(c.X)-1], c.LastX); !c.Fitted {
 		return lastX, 0, 1
 	}
 	lastX, lowY = ticks*math.Ceil(lastX/ticks), 1
@@ -74,7 +76,8 @@ func (c Chart) limits() (lastX, lowY, highY float64) {
 	return lastX, 0, 1
 }
 
-func (c Chart) svg() string {
+// SVG is the chart as one element, for a file or a page.
+func (c Chart) SVG() string {
 	var out strings.Builder
 	add := func(format string, args ...any) { fmt.Fprintf(&out, format+"\n", args...) }
 	lastX, lowY, highY := c.limits()
@@ -106,6 +109,9 @@ func (c Chart) svg() string {
 		}
 		colour, y := colours[i%MostLines], top+10+20*i
 		add(`<polyline points="%s" fill="none" stroke="%s" stroke-width="2"/>`, strings.Join(points, " "), colour)
+		for j := 0; c.Dots && j < len(c.X); j++ {
+			add(`<circle cx="%.1f" cy="%.1f" r="3" fill="%s"/>`, across(c.X[j]), down(line.Y[j]), colour)
+		}
 		add(`<path d="M%d %dh24" stroke="%s" stroke-width="2"/>`, legend-30, y, colour)
 		add(`<text x="%d" y="%d">%s</text>`, legend, y+4, escape(line.Name))
 	}

@@ -14,7 +14,7 @@ func TestNamesStayText(t *testing.T) {
 			Points string `xml:"points,attr"`
 		} `xml:"polyline"`
 	}
-	if err := xml.Unmarshal([]byte(chart.svg()), &svg); err != nil {
+	if err := xml.Unmarshal([]byte(chart.SVG()), &svg); err != nil {
 		t.Fatal(err)
 	}
 	if !slices.Contains(svg.Texts, "<b>&") || !slices.Contains(svg.Texts, "</text><g>\ufffd") {

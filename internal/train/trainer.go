@@ -79,6 +79,8 @@ type Trainer struct {
 	Stepping time.Duration        // time in steps, in this process
 	Checking time.Duration        // how long the last check took; the caller may guess at the first
 
+	CheckedEpochs, CheckedMRRs []float64 // of each check in this process
+
 	*stepper
 	data                   Data
 	shape                  Shape
@@ -228,6 +230,7 @@ func (t *Trainer) check(ctx context.Context, epoch int) error {
 	if len(ranks) > 0 {
 		mrr = rank.TallyOf(ranks).MRR()
 	}
+	t.CheckedEpochs, t.CheckedMRRs = append(t.CheckedEpochs, float64(epoch)), append(t.CheckedMRRs, mrr)
 	if mrr >= t.BestMRR {
 		t.BestMRR, t.BestEpoch = mrr, epoch
 		t.best.CopyFrom(t.average)
