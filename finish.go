@@ -10,7 +10,7 @@ import (
 
 // model wraps up what the run has so far. One that is not finished gets no blend, which takes a while to fit.
 func (r *run) model(ctx context.Context, finished bool) (*Model, error) {
-	c := &contents{vocabulary: r.names, known: r.known, valid: graph.New(r.known.Entities(), nil)}
+	c := &contents{vocabulary: r.names, annotations: r.annotations, known: r.known, valid: graph.New(r.known.Entities(), nil)}
 	if r.plan.Settings.Paired() {
 		c.habits = blend.LearnLoops(r.world.True.With(r.heldOut.Facts()), r.names.relations.Len())
 	} else {
