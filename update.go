@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/lacuna/lacuna/internal/blend"
 	"github.com/lacuna/lacuna/internal/embed"
@@ -18,7 +19,9 @@ type Changes struct {
 	Retract   *Facts // of the model, which count as false from now on
 	Negatives *Facts // known to be false
 	Rules     *Rules // one that the model has already only changes its weight
-	Text      *Text  // read with the result of [Model.Linkable]
+	Text      *Text  // read with the result of [Model.Linking]
+	Names     []Name // which go before those that the model has, and so are shown
+	Types     []Type
 	Observer
 }
 
@@ -86,8 +89,12 @@ func (u *update) apply(ctx context.Context) (*Model, error) {
 	if u.Rules, err = u.mergeRules(facts); err != nil {
 		return nil, err
 	}
-	u.Names, u.Types = u.old.annotationRows()
+	names, types := u.old.annotationRows()
+	u.Names, u.Types = slices.Concat(u.changes.Names, names), slices.Concat(types, u.changes.Types)
 	data, err := u.gather(ctx, facts)
+	if err == nil {
+		err = u.checkRetracted()
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -121,6 +128,18 @@ func (u *update) apply(ctx context.Context) (*Model, error) {
 	}
 	u.summarise()
 	return m, nil
+}
+
+// checkRetracted refuses a retraction that a certain rule would undo, as reasons would go on citing the fact.
+func (u *update) checkRetracted() error {
+	retracted, _ := u.names.index(u.retracted)
+	for _, d := range certainOnly(u.derivations) {
+		if !d.False && retracted.Has(d.Edge()) {
+			return fmt.Errorf("%s cannot be retracted, as it follows %s; retract a premise too, or give the rule a weight with --rules",
+				u.names.spell(d.Fact), u.names.explain(u.theory.rules[d.Rule], u.world, d))
+		}
+	}
+	return nil
 }
 
 // adjust has the trainer go on from the old weights.
@@ -167,8 +186,12 @@ func (u *update) blending(ctx context.Context) (*blending, error) {
 	b, relations := new(*u.old.auto), u.names.relations.Len()
 	b.learned = u.learn
 	if len(b.network) > 0 {
-		if b.network = b.network.ForLinks(2 * relations); u.old.corpus == nil && u.Text != nil {
+		b.network = b.network.ForLinks(2 * relations)
+		if u.old.corpus == nil && u.Text != nil {
 			b.network.IgnoreText()
+		}
+		if u.old.types == nil && u.types != nil {
+			b.network.IgnoreTypes()
 		}
 	}
 	if outgrows(u.learn, u.old.auto.learned, relations) {

@@ -11,17 +11,19 @@ import (
 	"github.com/lacuna/lacuna/internal/text"
 )
 
-// Linkable is what [Linking] takes as Facts to read more text for this model: its names, and those of some facts
-// that are about to be added, which may be nil.
-func (m *Model) Linkable(added *Facts) (linkable *Facts, err error) {
+// Linking reads more text for this model. It looks for the model's entities, by their ids and their names, and for
+// those of the facts and names among the changes.
+func (m *Model) Linking(changes Changes) (l Linking, err error) {
 	err = m.use(func(c *contents, _ *blend.Judge) error {
-		linkable = &Facts{graph.List{Entities: *c.entities.Clone(), Relations: *c.relations.Clone()}}
-		for f := range cmp.Or(added, &Facts{}).All() {
-			linkable.add(f)
+		names, _ := c.annotationRows()
+		l.Names, l.Observer = slices.Concat(changes.Names, names), changes.Observer
+		l.Facts = &Facts{graph.List{Entities: *c.entities.Clone(), Relations: *c.relations.Clone()}}
+		for f := range cmp.Or(changes.Facts, &Facts{}).All() {
+			l.Facts.add(f)
 		}
 		return nil
 	})
-	return linkable, err
+	return l, err
 }
 
 func (f *Facts) add(fact Fact) { f.list.Add(fact.Head, fact.Relation, fact.Tail) }

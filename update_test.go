@@ -160,6 +160,9 @@ func TestUpdateRules(t *testing.T) {
 			}
 			_, err := model.Update(t.Context(), lacuna.Changes{Rules: lacuna.ParseRules("\ncity_on(X, Y) => hosts(Y, X)", "new")})
 			wantError(t, err, "new:2")
+			_, err = model.Update(t.Context(), lacuna.Changes{Retract: stated("Portugal,borders,Spain"), Facts: stated("Portugal,next_to,Spain"),
+				Rules: lacuna.ParseRules("next_to(X, Y) => borders(X, Y)", "new")})
+			wantError(t, err, "cannot be retracted, as it follows from (Portugal, next_to, Spain)")
 		})
 	}
 }
@@ -167,7 +170,7 @@ func TestUpdateRules(t *testing.T) {
 func TestUpdateText(t *testing.T) {
 	ctx := t.Context()
 	read := func(model *lacuna.Model, prose string) *lacuna.Text {
-		linking := lacuna.Linking{Facts: must(model.Linkable(nil)), Names: []lacuna.Name{{Entity: "Malta", Name: "Malta"}, {Entity: "Valletta", Name: "Valletta"}}}
+		linking := must(model.Linking(lacuna.Changes{Names: []lacuna.Name{{Entity: "Malta", Name: "Malta"}, {Entity: "Valletta", Name: "Valletta"}}}))
 		return must(linking.Read(ctx, strings.NewReader(prose), "more.txt"))
 	}
 	const prose = "Valletta is the capital of Malta.\nMalta lies south of Italy."

@@ -15,7 +15,8 @@ type updateCommand struct {
 	Negatives *string  `placeholder:"FILE" help:"Facts known to be false."`
 	Rules     *string  `placeholder:"FILE" help:"Rules to add."`
 	Text      []string `sep:"none" placeholder:"PATH" help:"A corpus to add: a file or a folder; may be repeated."`
-	Names     *string  `placeholder:"FILE" help:"Rows of an entity and a name that the text uses for it."`
+	Names     *string  `placeholder:"FILE" help:"Rows of an id and a name to add. Reasons show the first new one of each."`
+	Types     *string  `placeholder:"FILE" help:"Rows of an entity and a type to add."`
 	Output    *string  `short:"o" placeholder:"MODEL" help:"Where to save the result; by default it replaces the model."`
 	threadsFlag
 	inputFlags
@@ -48,9 +49,9 @@ func (c *updateCommand) Run(ctx context.Context, out *console) error {
 
 // check gives the path to save at.
 func (c *updateCommand) check() (output string, err error) {
-	files := slices.Concat(c.Files, given(c.Retract, c.Negatives, c.Rules, c.Names))
+	files := slices.Concat(c.Files, given(c.Retract, c.Negatives, c.Rules, c.Names, c.Types))
 	if len(files)+len(c.Text) == 0 {
-		return "", usage("nothing to change; give files of facts, --retract, --negatives, --rules or --text")
+		return "", usage("nothing to change; give files of facts, --retract, --negatives, --rules, --text, --names or --types")
 	}
 	files = append(files, c.Model)
 	if c.Output == nil {
@@ -76,9 +77,15 @@ func (c *updateCommand) readChanges(ctx context.Context, model *lacuna.Model, ou
 	if changes.Rules, err = c.readRules(c.Rules); err != nil {
 		return changes, err
 	}
-	linkable, err := model.Linkable(changes.Facts)
+	if changes.Names, err = readOptional(&c.inputFlags, c.Names, lacuna.ReadNames); err != nil {
+		return changes, err
+	}
+	if changes.Types, err = readOptional(&c.inputFlags, c.Types, lacuna.ReadTypes); err != nil {
+		return changes, err
+	}
+	linking, err := model.Linking(changes)
 	if err == nil {
-		changes.Text, err = c.readNamedText(ctx, c.Text, linkable, c.Names, out)
+		changes.Text, err = c.readText(ctx, c.Text, linking.Facts, linking.Names, out)
 	}
 	return changes, err
 }

@@ -14,11 +14,20 @@ func (w Weights) ForLinks(links int) Weights {
 }
 
 // IgnoreText suits networks that were fitted without text, whose weights for it are still the random first ones.
-func (w Weights) IgnoreText() {
+func (w Weights) IgnoreText() { w.ignore(nearness, sentences, phraseLikeness) }
+
+// IgnoreTypes is the same for types.
+func (w Weights) IgnoreTypes() { w.ignore(typeShare, typeBestRate, typeLeastRate, typeUnseen) }
+
+func (w Weights) ignore(features ...int) {
 	for _, network := range w.networks() {
 		for unit := range network[0].Rows {
 			row := network[0].Row(unit)
-			row[nearness], row[sentences], row[phraseLikeness] = 0, 0, 0
+			for _, feature := range features {
+				if feature < len(row) { // an older network reads fewer
+					row[feature] = 0
+				}
+			}
 		}
 	}
 }
