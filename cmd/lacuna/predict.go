@@ -63,6 +63,9 @@ func (c *predictCommand) Run(ctx context.Context, line *kong.Context, out *conso
 		if err != nil {
 			return err
 		}
+		if len(predictions) == 0 {
+			out.note("there is no new answer; lacuna explain says what rules one out")
+		}
 		if len(steps) > max(model.Info().Settings.Paths, 1) {
 			out.note("this model did not learn from paths so long; train it with --paths for better answers")
 		}
