@@ -65,6 +65,9 @@ func (r *run) addEmbedding(ctx context.Context, m *Model, c *contents) error {
 	final, measured := t.Models()
 	judge := &blend.Judge{Ranker: t.Ranker(measured), Known: r.known, Habits: c.habits, Plain: plainReading(*info)}
 	judge.Types = c.typesIn(r.learn, c.relations.Len())
+	if t.Paired() && r.heldOut.Len() > 0 { // sampling its candidates takes habits, which the model can do without
+		judge.Habits = r.habitsOf(r.learn, r.firstWorld)
+	}
 	if c.auto != nil && info.Finished {
 		fitted, err := r.fitBlend(ctx, judge, measured)
 		if err != nil {

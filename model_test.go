@@ -26,7 +26,11 @@ func TestModel(t *testing.T) {
 			if slices.Contains(known, f.Fact) || f.Head == f.Tail || i > 0 && f.Probability > findings[i-1].Probability {
 				t.Errorf("row %d is %+v", i, f)
 			}
-			if slices.ContainsFunc(f.Reason.Similar, func(r lacuna.Fact) bool { return !slices.Contains(known, r) }) || i < 30 && len(f.Reason.Similar) == 0 {
+			cited := f.Reason.Similar
+			for _, premise := range f.Reason.Premises {
+				cited = append(cited, premise.Fact)
+			}
+			if slices.ContainsFunc(cited, func(r lacuna.Fact) bool { return !slices.Contains(known, r) }) || i < 30 && len(cited) == 0 {
 				t.Errorf("%v has the reason %v", f.Fact, f.Reason)
 			}
 			if i < 30 && slices.Contains(missing, f.Fact) {

@@ -74,7 +74,7 @@ func TestFollow(t *testing.T) {
 }
 
 func TestAPathOfOneStepScoresAsPredictDoes(t *testing.T) {
-	model := must(lacuna.Train(t.Context(), countries(), lacuna.Options{Dim: 8, Epochs: 2}))
+	model := must(lacuna.Train(t.Context(), countries(), lacuna.Options{Model: "complex", Dim: 8, Epochs: 2}))
 	want := must(model.Predict(t.Context(), lacuna.Query{Relation: "capital", Tail: "Paris"}, 1))[0]
 	got := must(model.Follow(t.Context(), lacuna.Path{Steps: lacuna.Steps{{Relation: "capital"}}, Tail: "Paris"}, 1000))
 	if !slices.ContainsFunc(got, func(p lacuna.Prediction) bool { return p.Entity == want.Entity && p.Score == want.Score }) {

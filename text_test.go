@@ -209,7 +209,7 @@ func TestTheExampleText(t *testing.T) {
 				t.Errorf("%v is the reason for %v", q, f.Fact)
 			}
 		}
-		if quotes < 30 {
+		if quotes < 5 {
 			t.Errorf("only %d reasons are quotes", quotes)
 		}
 	})

@@ -127,7 +127,7 @@ func TestAFinishedModelSurvivesRunsThatDoNotFinish(t *testing.T) {
 
 func TestValidationFactsAreNeverLearnedOrProposed(t *testing.T) {
 	valid := slices.Collect(leftOut().All())
-	opt := lacuna.Options{Valid: leftOut(), Epochs: 1}
+	opt := lacuna.Options{Model: "complex", Valid: leftOut(), Epochs: 1}
 	model := must(lacuna.Train(t.Context(), countries(), opt))
 	for _, f := range must(model.Complete(t.Context(), lacuna.Search{Top: 2000})) {
 		if slices.Contains(valid, f.Fact) {

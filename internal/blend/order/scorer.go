@@ -50,6 +50,33 @@ func (s *Scorer) Score(pool *kernel.Pool, dst kernel.Matrix, queries []graph.Que
 				}
 			}
 		}
+		for i := range part {
+			s.spareStrangers(&part[i], dst.Row(first+i))
+		}
+	}
+}
+
+// spareStrangers leaves an entity that only a text has with the embedding's share. No held-out fact is about one, so
+// the networks would take it for never being right.
+func (s *Scorer) spareStrangers(d *dossier, scores []float32) {
+	if s.Text == nil {
+		return
+	}
+	isStranger := func(e int32) bool { return s.Facts.Degree(e) == 0 }
+	var before, after []float32
+	for k, candidate := range d.candidates {
+		if !isStranger(candidate) && !isStranger(d.Entity) {
+			before, after = append(before, d.logShares[k]), append(after, scores[candidate])
+		}
+	}
+	usualSay := float32(0)
+	if len(before) > 0 {
+		usualSay = float32(kernel.LogSumExp(after) - kernel.LogSumExp(before))
+	}
+	for k, candidate := range d.candidates {
+		if isStranger(candidate) || isStranger(d.Entity) {
+			scores[candidate] = d.logShares[k] + usualSay
+		}
 	}
 }
 

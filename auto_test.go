@@ -1,0 +1,108 @@
+package lacuna_test
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/lacuna/lacuna"
+)
+
+// families has a sparse rule that vectors learn poorly and paths show at once: a parent's parent is a grandparent.
+func families(t *testing.T) (train, valid, test *lacuna.Facts) {
+	t.Helper()
+	const people = 600
+	rng, parents := rand.New(rand.NewPCG(1, 1)), make([]int, people)
+	var parts [3][]lacuna.Fact
+	for child := range parents {
+		parents[child] = (child + 1 + rng.IntN(people-1)) % people
+		parts[0] = append(parts[0], lacuna.Fact{fmt.Sprint("p", child), "parent", fmt.Sprint("p", parents[child])})
+	}
+	for child, parent := range parents {
+		if part := max(child%6-3, 0); parents[parent] != child {
+			parts[part] = append(parts[part], lacuna.Fact{fmt.Sprint("p", child), "grandparent", fmt.Sprint("p", parents[parent])})
+		}
+	}
+	return must(lacuna.NewFacts(parts[0])), must(lacuna.NewFacts(parts[1])), must(lacuna.NewFacts(parts[2]))
+}
+
+func TestTheBlend(t *testing.T) {
+	ctx := t.Context()
+	train, valid, test := families(t)
+	opt := lacuna.Options{Valid: valid, Dim: 8, Epochs: 5}
+	model := must(lacuna.Train(ctx, train, opt))
+	blended := must(model.Evaluate(ctx, test))
+
+	t.Run("finds what its embedding misses", func(t *testing.T) {
+		alone := must(model.EvaluateEmbedding(ctx, test))
+		if blended.MRR < 0.9 || alone.MRR > 0.6 || model.Info().BlendGain < 0.3 {
+			t.Errorf("MRR goes from %v to %v, and %+v", alone.MRR, blended.MRR, model.Info())
+		}
+		opt := opt
+		opt.Model = "complex"
+		if named := must(must(lacuna.Train(ctx, train, opt)).Evaluate(ctx, test)); named.Metrics != alone.Metrics {
+			t.Errorf("its embedding has %+v, and the named model %+v", alone.Metrics, named.Metrics)
+		}
+	})
+
+	// Predict is given no test file. If its answers give the very same ranks, neither the test facts nor the filters
+	// can have chosen a candidate or moved a score.
+	t.Run("hears nothing of a test file, through filtering either", func(t *testing.T) {
+		var filter []lacuna.Fact
+		for f := range test.All() {
+			for _, p := range must(model.Predict(ctx, lacuna.Query{Head: f.Head, Relation: f.Relation}, 80))[2:] {
+				filter = append(filter, lacuna.Fact{f.Head, f.Relation, p.Entity})
+			}
+		}
+		noRivals, total := map[lacuna.Fact]bool{}, 0.0
+		for _, f := range slices.Concat(filter, slices.Collect(test.All())) {
+			noRivals[f] = true
+		}
+		for f := range test.All() {
+			total += 1 / slowRank(t, model, f, lacuna.Query{Head: f.Head, Relation: f.Relation}, noRivals)
+			total += 1 / slowRank(t, model, f, lacuna.Query{Relation: f.Relation, Tail: f.Tail}, noRivals)
+		}
+		got := must(model.Evaluate(ctx, test, must(lacuna.NewFacts(filter)))).MRR
+		if want := total / float64(2*test.Len()); math.Abs(got-want) > 1e-9 {
+			t.Errorf("MRR %v, want %v", got, want)
+		}
+	})
+
+	t.Run("is fitted without its held-out facts in any evidence", func(t *testing.T) {
+		// Random facts can be told from their rivals only by being seen.
+		rng, noise := rand.New(rand.NewPCG(2, 2)), []lacuna.Fact(nil)
+		for range 400 {
+			a, b := fmt.Sprint("p", rng.IntN(600)), fmt.Sprint("p", rng.IntN(600))
+			noise = append(noise, lacuna.Fact{a, "parent", b})
+		}
+		opt := opt
+		opt.Valid = must(lacuna.NewFacts(noise))
+		if info := must(lacuna.Train(ctx, train, opt)).Info(); info.HeldOutMRR+info.BlendGain > 0.06 {
+			t.Errorf("it has learned noise: %+v", info)
+		}
+	})
+}
+
+// slowRank ranks a fact among the answers that Predict gives for one of its ends.
+func slowRank(t *testing.T, model *lacuna.Model, f lacuna.Fact, q lacuna.Query, noRivals map[lacuna.Fact]bool) float64 {
+	t.Helper()
+	predictions, own := must(model.Predict(t.Context(), q, 1000)), f.Tail
+	if q.Head == "" {
+		own = f.Head
+	}
+	rank, score := 1.0, predictions[slices.IndexFunc(predictions, func(p lacuna.Prediction) bool { return p.Entity == own })].Score
+	for _, p := range predictions {
+		rival := lacuna.Fact{f.Head, f.Relation, p.Entity}
+		if q.Head == "" {
+			rival = lacuna.Fact{p.Entity, f.Relation, f.Tail}
+		}
+		if !noRivals[rival] && p.Score > score {
+			rank++
+		} else if !noRivals[rival] && p.Score == score {
+			rank += 0.5
+		}
+	}
+	return rank
+}
