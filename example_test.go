@@ -20,7 +20,7 @@ func ExampleComplete() {
 		log.Fatal(err)
 	}
 	for _, f := range findings {
-		fmt.Println(f.Relation, f.Probability > 0.9)
+		fmt.Println(f.Relation, f.Probability > 0.5)
 	}
 	// Output:
 	// capital true

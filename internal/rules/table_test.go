@@ -32,7 +32,7 @@ func TestATableGivesBackItsRulesByRelation(t *testing.T) {
 			t.Errorf("rule %d is %s, want %s", i, got, lines[line])
 		}
 	}
-	if table.Starts[1] != 2 || table.Starts[2] != table.Len() {
+	if table.Starts[1] != 2 || int(table.Starts[2]) != table.Len() {
 		t.Errorf("the relations start at %v", table.Starts)
 	}
 }

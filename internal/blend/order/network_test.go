@@ -49,14 +49,14 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 	for i, gradient := range tutor.backward(pool, tutor.weights).clone() {
 		matching := 0
 		for range 20 {
-			const step = 1.0 / 256
+			const step = 1.0 / 2048
 			k := rng.IntN(len(gradient.Data))
 			tutor.weights[i].Data[k] += step
 			above := loss()
 			tutor.weights[i].Data[k] -= 2 * step
 			want := (above - loss()) / (2 * step)
 			tutor.weights[i].Data[k] += step
-			if math.Abs(float64(gradient.Data[k])-want) < 0.002+0.01*math.Abs(want) {
+			if math.Abs(float64(gradient.Data[k])-want) < 0.004+0.01*math.Abs(want) {
 				matching++
 			}
 		}

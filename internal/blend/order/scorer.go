@@ -51,18 +51,15 @@ func (s *Scorer) Score(pool *kernel.Pool, dst kernel.Matrix, queries []graph.Que
 			}
 		}
 		for i := range part {
-			s.spareStrangers(&part[i], dst.Row(first+i))
+			s.spare(&part[i], dst.Row(first+i))
 		}
 	}
 }
 
-// spareStrangers leaves an entity that only a text has with the embedding's share. No held-out fact is about one, so
-// the networks would take it for never being right.
-func (s *Scorer) spareStrangers(d *dossier, scores []float32) {
-	if s.Text == nil {
-		return
-	}
-	isStranger := func(e int32) bool { return s.Facts.Degree(e) == 0 }
+// spare keeps the embedding's share for what the networks cannot judge: a known answer, and an entity that only a text
+// has. No held-out fact is about such an entity, so they would take it for never being right.
+func (s *Scorer) spare(d *dossier, scores []float32) {
+	isStranger := func(e int32) bool { return s.Text != nil && s.Facts.Degree(e) == 0 }
 	var before, after []float32
 	for k, candidate := range d.candidates {
 		if !isStranger(candidate) && !isStranger(d.Entity) {
@@ -77,6 +74,9 @@ func (s *Scorer) spareStrangers(d *dossier, scores []float32) {
 		if isStranger(candidate) || isStranger(d.Entity) {
 			scores[candidate] = d.logShares[k] + usualSay
 		}
+	}
+	for _, answer := range s.Known.Answers(d.Query) {
+		scores[answer] += usualSay
 	}
 }
 
