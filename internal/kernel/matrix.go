@@ -10,7 +10,7 @@ type Matrix struct {
 }
 
 // NewMatrix makes a matrix of zeros with no gap between rows.
-func NewMatrix(rows, cols int) Matrix { return Matrix{allocate(rows * cols), rows, cols, cols} }
+func NewMatrix(rows, cols int) Matrix { return Matrix{Allocate[float32](rows * cols), rows, cols, cols} }
 
 // MatrixOf views data as rows of cols floats.
 func MatrixOf(data []float32, cols int) Matrix { return Matrix{data, len(data) / cols, cols, cols} }
@@ -20,7 +20,7 @@ func MatrixOf(data []float32, cols int) Matrix { return Matrix{data, len(data) /
 func (m *Matrix) Resize(rows, cols int) {
 	stride := (ceilDiv(cols, cacheLine) | 1) * cacheLine
 	if need := rows * stride; need > len(m.Data) {
-		m.Data = allocate(need + need/8) // batches vary a little in size
+		m.Data = Allocate[float32](need + need/8) // batches vary a little in size
 	}
 	m.Rows, m.Cols, m.Stride = rows, cols, stride
 }
@@ -65,8 +65,9 @@ func (p *Pool) SumRows(dst []float32, m Matrix) {
 	})
 }
 
-func allocate(n int) []float32 {
-	x := make([]float32, n)
+// Allocate makes a slice that will be read at random.
+func Allocate[T any](n int) []T {
+	x := make([]T, n)
 	preferHugePages(x)
 	return x
 }

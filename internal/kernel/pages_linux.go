@@ -8,12 +8,13 @@ import (
 )
 
 // preferHugePages saves a page-table walk on most reads of a random row.
-func preferHugePages(x []float32) {
+func preferHugePages[T any](x []T) {
 	const hugePage = 2 << 20
-	if 4*len(x) < hugePage {
+	size := int(unsafe.Sizeof(x[0])) * len(x)
+	if size < hugePage {
 		return
 	}
-	bytes := unsafe.Slice((*byte)(unsafe.Pointer(&x[0])), 4*len(x))
+	bytes := unsafe.Slice((*byte)(unsafe.Pointer(&x[0])), size)
 	toPageStart := -uintptr(unsafe.Pointer(&x[0])) % uintptr(os.Getpagesize())
 	_ = unix.Madvise(bytes[toPageStart:], unix.MADV_HUGEPAGE) // only advice
 }

@@ -2,4 +2,4 @@
 
 package kernel
 
-func preferHugePages([]float32) {}
+func preferHugePages[T any]([]T) {}

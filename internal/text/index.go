@@ -2,12 +2,14 @@ package text
 
 import (
 	"net/url"
+	"runtime"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/lacuna/lacuna/internal/graph"
+	"github.com/lacuna/lacuna/internal/kernel"
 )
 
 const maxNameTokens = 64
@@ -46,7 +48,7 @@ func capitalsOf(text string) (c capitals) {
 
 func newIndex(opt Options) *index {
 	names := opt.Known.Len() + len(opt.Aliases)
-	x := &index{known: opt.Known, nodes: newTable(3 * names), candidates: make([]candidate, 1, names+names/4+1)}
+	x := &index{known: opt.Known, nodes: newTable(3 * names), candidates: kernel.Allocate[candidate](names + names/4 + 1)[:1]}
 	aliased := make([]bool, opt.Known.Len())
 	for _, a := range opt.Aliases {
 		entity, known := x.known.ID(a.Entity)
@@ -140,27 +142,38 @@ type match struct {
 	candidate int32
 }
 
-// finder looks names up in a text. With many names the cost is waiting for memory, so it takes the first steps for
-// all tokens at once.
+// finder looks names up in a text. With many names the cost is waiting for memory, so it takes each step for all
+// tokens at once, and the look-ups that count then find their nodes in the cache.
 type finder struct {
 	keys  []key  // for each token
 	nodes []node // the same
-	pairs []key
+
+	ahead []key // names under way
+	ends  []int // where each has come to
 }
 
 func (f *finder) prepare(x *index, t *tokenised) {
-	f.keys, f.nodes, f.pairs = f.keys[:0], f.nodes[:0], f.pairs[:0]
+	f.keys, f.nodes, f.ends = f.keys[:0], f.nodes[:0], f.ends[:0]
 	for i := range t.tokens {
-		f.keys = append(f.keys, t.key(i))
+		f.keys, f.ends = append(f.keys, t.key(i)), append(f.ends, i+1)
 	}
-	x.nodes.warm(f.keys)
-	for i, k := range f.keys {
-		n := *x.nodes.slot(k)
-		if f.nodes = append(f.nodes, n); n.continues && i+1 < len(f.keys) {
-			f.pairs = append(f.pairs, k.with(f.keys[i+1]))
+	f.ahead = append(f.ahead[:0], f.keys...)
+	for first := true; len(f.ahead) > 0; first = false {
+		x.nodes.warm(f.ahead)
+		kept, touched := 0, int32(0)
+		for i, k := range f.ahead {
+			n := x.nodes.slot(k)
+			if touched += x.candidates[n.candidate].entity; first {
+				f.nodes = append(f.nodes, *n)
+			}
+			if end := f.ends[i]; n.continues && end < len(f.keys) {
+				f.ahead[kept], f.ends[kept] = k.with(f.keys[end]), end+1
+				kept++
+			}
 		}
+		f.ahead, f.ends = f.ahead[:kept], f.ends[:kept]
+		runtime.KeepAlive(touched)
 	}
-	x.nodes.warm(f.pairs)
 }
 
 // appendMatches appends the names that start at a token, the shortest first.

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/lacuna/lacuna/internal/kernel"
 )
 
 // What a look-up gives in place of an entity.
@@ -34,7 +36,7 @@ type sighting struct {
 }
 
 func newLinker(x *index, corpus *Corpus) *linker {
-	return &linker{index: x, corpus: corpus, seen: make([]sighting, x.len())}
+	return &linker{index: x, corpus: corpus, seen: kernel.Allocate[sighting](x.len())}
 }
 
 func (l *linker) startDocument() { l.before, l.shortForms = l.mentions, nil }

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"runtime"
+
+	"github.com/lacuna/lacuna/internal/kernel"
 )
 
 // key is a hash of some tokens. At 64 bits it stands in for them, which spares each look-up a comparison.
@@ -43,7 +45,7 @@ type table struct {
 }
 
 func newTable(slots int) table {
-	return table{slots: make([]node, slots+8)}
+	return table{slots: kernel.Allocate[node](slots + 8)}
 }
 
 // scaled spreads keys over the numbers below n.
