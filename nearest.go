@@ -44,13 +44,29 @@ func (m *Model) Nearest(ctx context.Context, steps Steps, top int) (neighbours [
 		for first := range graph.Link(c.embedding.Links.Rows) {
 			offer(relations, first)
 			for _, second := range c.habits.After(first) {
-				offer(paths, first, second)
+				if !c.betterSwapped(links, first, second) {
+					offer(paths, first, second)
+				}
 			}
 		}
 		neighbours = slices.Concat(neighbours, c.neighbours("path", paths), c.neighbours("relation", relations))
 		return nil
 	})
 	return neighbours, err
+}
+
+// betterSwapped chooses between two orders of a path, which have the same vector: the one whose start is more like that
+// of the links asked about.
+func (c *contents) betterSwapped(asked []graph.Link, first, second graph.Link) bool {
+	if !slices.Contains(c.habits.After(second), first) {
+		return false
+	}
+	var usual []graph.Link // at that start, the commonest first
+	if len(asked) > 0 {
+		usual = c.habits.After(graph.Inverse(asked[0]))
+	}
+	place := func(link graph.Link) uint { return uint(slices.Index(usual, link)) } // the last if it is not there
+	return cmp.Or(cmp.Compare(place(second), place(first)), cmp.Compare(second, first)) < 0
 }
 
 func (v vocabulary) neighbours(kind string, paths *rank.Top[[]graph.Link]) (neighbours []Neighbour) {

@@ -2,8 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
-	"time"
 
 	"github.com/lacuna/lacuna"
 	"github.com/lacuna/lacuna/bench/markdown"
@@ -16,14 +14,13 @@ type variant struct {
 }
 
 func (s *set) compare(ctx context.Context, variants ...variant) error {
-	markdown.Header("Model", "Test MRR", "Hits@1", "Hits@10", "Training and test")
+	markdown.Header("Model", "Test MRR", "Hits@1", "Hits@10")
 	for _, v := range variants {
-		start := time.Now()
 		m, err := s.measure(ctx, v.Options)
 		if err != nil {
 			return err
 		}
-		markdown.Row(v.name, markdown.Figure(m.MRR), markdown.Figure(m.HitsAt1), markdown.Figure(m.HitsAt10), fmt.Sprintf("%.0f s", time.Since(start).Seconds()))
+		markdown.Row(v.name, markdown.Figure(m.MRR), markdown.Figure(m.HitsAt1), markdown.Figure(m.HitsAt10))
 	}
 	return nil
 }
