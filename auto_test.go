@@ -107,3 +107,25 @@ func slowRank(t *testing.T, model *lacuna.Model, f lacuna.Fact, q lacuna.Query, 
 	}
 	return rank
 }
+
+func TestKnownFalseFactsRaiseTheProbabilityOfTheRest(t *testing.T) {
+	ctx, missing := t.Context(), slices.Collect(leftOut().All())
+	opt := lacuna.Options{Model: "complex"}
+	var wrong []lacuna.Fact
+	for _, f := range must(lacuna.Complete(ctx, countries(), opt, lacuna.Search{Top: 150})) {
+		if !slices.Contains(missing, f.Fact) {
+			wrong = append(wrong, f.Fact)
+		}
+	}
+	meanOfMissing := func() (mean float64) {
+		for _, s := range must(must(lacuna.Train(ctx, countries(), opt)).Score(ctx, leftOut())) {
+			mean += s.Probability / float64(len(missing))
+		}
+		return mean
+	}
+	before := meanOfMissing()
+	opt.Negatives = must(lacuna.NewFacts(wrong))
+	if after := meanOfMissing(); after < before+0.05 {
+		t.Errorf("with %d false facts, the mean probability of the true ones goes from %v to %v", len(wrong), before, after)
+	}
+}

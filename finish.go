@@ -6,6 +6,7 @@ import (
 
 	"github.com/lacuna/lacuna/internal/blend"
 	"github.com/lacuna/lacuna/internal/graph"
+	"github.com/lacuna/lacuna/internal/rules"
 )
 
 // model wraps up what the run has so far. One that is not finished gets no blend, which takes a while to fit.
@@ -42,7 +43,7 @@ func (r *run) model(ctx context.Context, finished bool) (*Model, error) {
 	c.connect(m.header.Info)
 	if r.trainer != nil && r.trainer.LastEpoch > 0 {
 		judge := m.judge(c, r.pool)
-		judge.Ranker = r.trainer.Ranker(judge.Ranker.Scorer)
+		judge.Ranker, judge.Logic = r.trainer.Ranker(judge.Ranker.Scorer), r.refusals()
 		if err := judge.Balance(ctx, r.fitting(m.Info())); err != nil {
 			return nil, err
 		}
@@ -63,7 +64,7 @@ func (r *run) addEmbedding(ctx context.Context, m *Model, c *contents) error {
 	t, info := r.trainer, &m.header.Info
 	info.Settings, info.Epochs, info.BestEpoch, info.Queries, info.HeldOutMRR = t.Settings, t.Epoch, t.BestEpoch, t.Queries, t.BestMRR
 	final, measured := t.Models()
-	judge := &blend.Judge{Ranker: t.Ranker(measured), Known: r.known, Habits: c.habits, Plain: plainReading(*info)}
+	judge := &blend.Judge{Ranker: t.Ranker(measured), Known: r.known, Habits: c.habits, Plain: plainReading(*info), Logic: r.refusals()}
 	judge.Types = c.typesIn(r.learn, c.relations.Len())
 	if t.Paired() && r.heldOut.Len() > 0 { // sampling its candidates takes habits, which the model can do without
 		judge.Habits = r.habitsOf(r.learn, r.firstWorld)
@@ -83,6 +84,16 @@ func (r *run) addEmbedding(ctx context.Context, m *Model, c *contents) error {
 		return err
 	}
 	return r.measure(ctx, judge, *info)
+}
+
+// refusals keeps the known-false facts out of a fit. They are no candidates of the finished model, and counting them
+// would make the likely ones that remain seem less so.
+func (r *run) refusals() *blend.Logic {
+	if r.theory.negatives.Len() == 0 {
+		return nil
+	}
+	world := rules.World{True: r.known, False: r.theory.negatives}
+	return &blend.Logic{World: world, Settled: world, Constraints: rules.NewConstraints(nil), Derived: blend.NewDerived(r.known.Entities(), nil)}
 }
 
 func (r *run) fitting(info Info) blend.Fitting {

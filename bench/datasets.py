@@ -15,10 +15,11 @@ class Dataset:
     """A knowledge graph, split three ways."""
 
     name: str
+    kind: str = "kg"
 
     @property
     def folder(self) -> Path:
-        return DATA / "kg" / self.name
+        return DATA / self.kind / self.name
 
     @property
     def train(self) -> Path:
@@ -38,7 +39,7 @@ class Dataset:
                 return path
         raise FileNotFoundError(
             f"no {split}.tsv or {split}.tsv.gz in {self.folder}: "
-            f"set LACUNA_DATA to the folder that holds kg/{self.name}"
+            f"set LACUNA_DATA to the folder that holds {self.kind}/{self.name}"
         )
 
 

@@ -70,9 +70,9 @@ def train(name: str, data: Dataset, **options: object) -> Training:
     return Training(model, _lacuna("train", data.train, "-o", model, valid=data.valid, **options))
 
 
-def train_on(facts: Path, model: Path) -> Finished:
+def train_on(facts: Path, model: Path, **options: object) -> Finished:
     """Train the default model on one file, of which it holds out a part by itself."""
-    return _lacuna("train", facts, "-o", model)
+    return _lacuna("train", facts, "-o", model, **options)
 
 
 def update(model: Path, facts: Path) -> Finished:
@@ -97,9 +97,9 @@ def mine(data: Dataset, rules: Path) -> Finished:
     )
 
 
-def evaluate(model: Path, data: Dataset) -> tuple[float, float]:
+def evaluate(model: Path, data: Dataset, *switches: str) -> tuple[float, float]:
     """Return the seconds that `eval` takes on the test set, and the MRR."""
-    finished = _lacuna("eval", model, data.test, format="json")
+    finished = _lacuna("eval", model, data.test, *switches, format="json")
     return finished.seconds, json.loads(finished.stdout)["mrr"]
 
 
@@ -119,6 +119,20 @@ def complete(source: Path, top: int, *, exhaustive: bool = False) -> tuple[float
     """Return the seconds that `complete` takes on a model or a file of facts, and its facts."""
     search = ["--exhaustive"] if exhaustive else []
     return _listed(_lacuna("complete", source, *search, top=top, format="tsv"))
+
+
+def probabilities(model: Path, top: int) -> list[tuple[Fact, float]]:
+    """Return the rows of `complete`, in order."""
+    rows = json.loads(_lacuna("complete", model, top=top, format="json").stdout)
+    return [((row["head"], row["relation"], row["tail"]), row["probability"]) for row in rows]
+
+
+def split(data: Dataset, share: float, *, seed: int) -> tuple[Path, Path]:
+    """Divide all of a graph's facts, and return the files of those kept and those set aside."""
+    folder = SCRATCH / "split"
+    shares = "--valid-share=0", f"--test-share={share}", f"--seed={seed}"
+    run([PROGRAM, "split", data.train, data.valid, data.test, "-o", folder, *shares])
+    return folder / "train.tsv", folder / "test.tsv"
 
 
 def audit(facts: Path, top: int) -> tuple[float, set[Fact]]:

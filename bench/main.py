@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 import audit
+import auto
 import bilstm
 import lacuna_cli
 import machine
@@ -34,6 +35,9 @@ DEFAULT_WORKS: dict[str, Work] = {
 WORKS: dict[str, Work] = {
     **DEFAULT_WORKS,
     "quality": quality.quality,
+    "auto": auto.accuracy,
+    "others": auto.others,
+    "calibration": auto.calibration,
     "update": update.update,
     "audit": audit.audit,
     "recall": ranking.recall,
