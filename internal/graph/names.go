@@ -2,6 +2,7 @@ package graph
 
 import (
 	"math/bits"
+	"runtime"
 	"slices"
 )
 
@@ -52,6 +53,75 @@ func (n *Names) Add(name string) int32 {
 	return id
 }
 
+// block is how many names are placed together. A large table's cost is waiting for memory, and their waits overlap.
+const block = 128
+
+// AddAll is Add for many names that lie end to end, and faster. It appends their ids.
+func (n *Names) AddAll(ids []int32, text []byte, ends []int64) []int32 {
+	names := Names{Text: text, Ends: ends}
+	var space [block]uint64
+	for first := 0; first < len(ends); first += block {
+		if len(n.Slots) == 0 {
+			n.grow()
+		}
+		hashes := names.hashes(space[:0], first)
+		n.warmSlots(hashes)
+		n.warmNames(hashes)
+		for i, h := range hashes {
+			ids = append(ids, n.addHashed(names.bytes(int32(first+i)), h))
+		}
+	}
+	return ids
+}
+
+func (n *Names) addHashed(name []byte, h uint64) int32 {
+	mask := uint64(len(n.Slots) - 1)
+	for i := h & mask; n.Slots[i] != 0; i = (i + 1) & mask {
+		if id := n.Slots[i] - 1; string(n.bytes(id)) == string(name) {
+			return id
+		}
+	}
+	if 2*(n.Len()+1) > len(n.Slots) {
+		n.grow()
+	}
+	id := int32(n.Len())
+	n.place(id, h)
+	n.Text = append(n.Text, name...)
+	n.Ends = append(n.Ends, int64(len(n.Text)))
+	return id
+}
+
+// hashes appends those of a block of names.
+func (n *Names) hashes(hashes []uint64, first int) []uint64 {
+	for id := first; id < min(first+block, n.Len()); id++ {
+		hashes = append(hashes, hash(n.bytes(int32(id))))
+	}
+	return hashes
+}
+
+// warmSlots brings the first slot for each hash into the cache.
+func (n *Names) warmSlots(hashes []uint64) {
+	mask, sum := uint64(len(n.Slots)-1), int32(0)
+	for _, h := range hashes {
+		sum += n.Slots[h&mask]
+	}
+	runtime.KeepAlive(sum)
+}
+
+// warmNames does the same for the ends of the names in that slot and the next, which tell most names apart.
+func (n *Names) warmNames(hashes []uint64) {
+	if n.Len() == 0 {
+		return
+	}
+	mask, sum := uint64(len(n.Slots)-1), int64(0)
+	for _, h := range hashes {
+		entry := n.Slots[h&mask]
+		next := n.Slots[(h+1)&mask] * min(entry, 1)
+		sum += n.Ends[max(entry-1, 0)] + n.Ends[max(next-1, 0)]
+	}
+	runtime.KeepAlive(sum)
+}
+
 func (n *Names) bytes(id int32) []byte {
 	if id == 0 {
 		return n.Text[:n.Ends[0]]
@@ -71,14 +141,25 @@ func (n *Names) slot(name string) uint64 {
 
 func (n *Names) grow() {
 	n.Slots = make([]int32, max(8, 2*len(n.Slots)))
-	mask := uint64(len(n.Slots) - 1)
-	for id := range int32(n.Len()) {
-		i := hash(n.bytes(id)) & mask
-		for n.Slots[i] != 0 {
-			i = (i + 1) & mask
+	clear(n.Slots) // a fresh page that is read before it is written faults twice
+	var space [block]uint64
+	for first := 0; first < n.Len(); first += block {
+		hashes := n.hashes(space[:0], first)
+		n.warmSlots(hashes)
+		for i, h := range hashes {
+			n.place(int32(first+i), h)
 		}
-		n.Slots[i] = id + 1
 	}
+}
+
+// place gives a free slot to a name that has none.
+func (n *Names) place(id int32, h uint64) {
+	mask := uint64(len(n.Slots) - 1)
+	i := h & mask
+	for n.Slots[i] != 0 {
+		i = (i + 1) & mask
+	}
+	n.Slots[i] = id + 1
 }
 
 // hash is part of the model file format, because Slots is stored: changing it, or the order of probing, needs a new

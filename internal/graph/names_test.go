@@ -43,6 +43,25 @@ func TestNamesAgreeWithAMap(t *testing.T) {
 	})
 }
 
+func TestAddAllAgreesWithAdd(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var got, want Names
+		for range 3 {
+			var text []byte
+			var ends []int64
+			var ids []int32
+			for range rapid.IntRange(0, 3*block).Draw(t, "count") {
+				name := rapid.StringMatching("[ab]{0,9}").Draw(t, "name")
+				text = append(text, name...)
+				ends, ids = append(ends, int64(len(text))), append(ids, want.Add(name))
+			}
+			if all := got.AddAll(nil, text, ends); !slices.Equal(all, ids) || !slices.Equal(got.Slots, want.Slots) {
+				t.Fatalf("got %v in %v, want %v in %v", all, got.Slots, ids, want.Slots)
+			}
+		}
+	})
+}
+
 // A failure here means that existing model files can no longer find their names.
 func TestNamesKeepTheirStoredLayout(t *testing.T) {
 	names := namesOf("", "a", "Paris", "/people/person/nationality", "東京")
