@@ -77,7 +77,7 @@ func (r *Reader) nameEntity(vertices []vertex) string {
 		}
 		for _, spelling := range [2]string{v.Name, name} {
 			r.scratch.split(spelling)
-			if entity := l.named(&r.scratch); entity >= 0 {
+			if entity := l.named(&r.finder, &r.scratch); entity >= 0 {
 				return l.name(entity)
 			}
 		}

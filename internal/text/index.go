@@ -2,7 +2,6 @@ package text
 
 import (
 	"net/url"
-	"runtime"
 	"slices"
 	"strings"
 	"unicode"
@@ -129,62 +128,10 @@ func (x *index) add(first, end int, entity int32, partial bool) {
 	}
 	n := x.nodes.add(t.key(first))
 	for i := first + 1; i < end; i++ {
-		n.continues = true
-		n = x.nodes.add(n.key.with(t.key(i)))
+		next := t.key(i)
+		n.followers |= next.bit()
+		n = x.nodes.add(n.key.with(next))
 	}
 	x.candidates = append(x.candidates, candidate{entity, n.candidate, capitalsOf(t.written(first, end)), partial})
 	n.candidate = int32(len(x.candidates) - 1)
-}
-
-// match is a name in a text.
-type match struct {
-	end       int
-	candidate int32
-}
-
-// finder looks names up in a text. With many names the cost is waiting for memory, so it takes each step for all
-// tokens at once, and the look-ups that count then find their nodes in the cache.
-type finder struct {
-	keys  []key  // for each token
-	nodes []node // the same
-
-	ahead []key // names under way
-	ends  []int // where each has come to
-}
-
-func (f *finder) prepare(x *index, t *tokenised) {
-	f.keys, f.nodes, f.ends = f.keys[:0], f.nodes[:0], f.ends[:0]
-	for i := range t.tokens {
-		f.keys, f.ends = append(f.keys, t.key(i)), append(f.ends, i+1)
-	}
-	f.ahead = append(f.ahead[:0], f.keys...)
-	for first := true; len(f.ahead) > 0; first = false {
-		x.nodes.warm(f.ahead)
-		kept, touched := 0, int32(0)
-		for i, k := range f.ahead {
-			n := x.nodes.slot(k)
-			if touched += x.candidates[n.candidate].entity; first {
-				f.nodes = append(f.nodes, *n)
-			}
-			if end := f.ends[i]; n.continues && end < len(f.keys) {
-				f.ahead[kept], f.ends[kept] = k.with(f.keys[end]), end+1
-				kept++
-			}
-		}
-		f.ahead, f.ends = f.ahead[:kept], f.ends[:kept]
-		runtime.KeepAlive(touched)
-	}
-}
-
-// appendMatches appends the names that start at a token, the shortest first.
-func (f *finder) appendMatches(matches []match, x *index, first int) []match {
-	for n, end := &f.nodes[first], first+1; ; end++ {
-		if n.candidate != 0 {
-			matches = append(matches, match{end, n.candidate})
-		}
-		if !n.continues || end == len(f.keys) {
-			return matches
-		}
-		n = x.nodes.slot(n.key.with(f.keys[end]))
-	}
 }

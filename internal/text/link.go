@@ -2,7 +2,7 @@ package text
 
 import (
 	"math/bits"
-	"slices"
+	"runtime"
 	"unicode"
 	"unicode/utf8"
 
@@ -26,8 +26,7 @@ type linker struct {
 	mentions   int32      // so far
 	before     int32      // those of earlier documents
 	shortForms map[key]bearers
-	finder     finder
-	matches    []match
+	found      found // in the text being linked
 }
 
 type sighting struct {
@@ -39,15 +38,43 @@ func newLinker(x *index, corpus *Corpus) *linker {
 	return &linker{index: x, corpus: corpus, seen: kernel.Allocate[sighting](x.len())}
 }
 
-func (l *linker) startDocument() { l.before, l.shortForms = l.mentions, nil }
+func (l *linker) startDocument() {
+	l.before = l.mentions
+	if len(l.shortForms) > 100 { // clearing takes as long as the map was ever large
+		l.shortForms = nil
+	}
+	clear(l.shortForms)
+}
 
-// prepare comes before the links in a text.
-func (l *linker) prepare(t *tokenised) { l.finder.prepare(l.index, t) }
+// prepare comes before the links in a text. It brings what they will read into the cache, a step at a time for all
+// matches, so that the reads overlap.
+func (l *linker) prepare(f found) {
+	l.found = f
+	if len(f.matches) < 2 {
+		return
+	}
+	matches, sum := f.matches[1:], 0
+	for _, m := range matches {
+		sum += int(l.candidates[m.candidate].entity)
+	}
+	ends, text := l.known.Ends, l.known.Text
+	for _, m := range matches {
+		if entity := l.candidates[m.candidate].entity; int(entity) < len(ends) {
+			sum += int(l.seen[entity].last) + int(ends[entity])
+		}
+	}
+	for _, m := range matches {
+		if entity := l.candidates[m.candidate].entity; int(entity) < len(ends) && l.seen[entity].last == 0 && ends[entity] > 0 {
+			sum += int(text[ends[entity]-1]) // a name that is new to the corpus will be copied
+		}
+	}
+	runtime.KeepAlive(sum)
+}
 
 // link looks for a mention at token first, in the sentence whose first word is opening. It gives the corpus's id for
 // the entity or nobody, and the token to go on from.
 func (l *linker) link(t *tokenised, opening, first int) (id int32, end int) {
-	if l.finder.nodes[first].key == 0 && t.class(first) != capital {
+	if l.found.longest[first] == 0 && t.class(first) != capital {
 		return nobody, first + 1
 	}
 	entity, end := l.longestName(t, opening, first)
@@ -73,27 +100,27 @@ func (l *linker) link(t *tokenised, opening, first int) (id int32, end int) {
 }
 
 func (l *linker) longestName(t *tokenised, opening, first int) (entity int32, end int) {
-	l.matches = l.finder.appendMatches(l.matches[:0], l.index, first)
-	for _, m := range slices.Backward(l.matches) {
-		if t.splitsWord(first) || t.splitsWord(m.end) || t.isLoneCharacter(first, m.end) {
+	for i := l.found.longest[first]; i != 0; i = l.found.matches[i].shorter {
+		m := l.found.matches[i]
+		end := int(m.end)
+		if t.splitsWord(first) || t.splitsWord(end) || t.isLoneCharacter(first, end) {
 			continue
 		}
-		if entity := l.choose(m.candidate, usageOf(t, opening, first, m.end), l.before); entity != nobody {
-			return entity, m.end
+		if entity := l.choose(m.candidate, usageOf(t, opening, first, end), l.before); entity != nobody {
+			return entity, end
 		}
 	}
 	return nobody, first + 1
 }
 
 // named finds the entity that all of a text names, whatever the document has mentioned.
-func (l *linker) named(t *tokenised) int32 {
+func (l *linker) named(f *finder, t *tokenised) int32 {
 	if len(t.tokens) == 0 {
 		return nobody
 	}
-	l.prepare(t)
-	l.matches = l.finder.appendMatches(l.matches[:0], l.index, 0)
-	if last := len(l.matches) - 1; last >= 0 && l.matches[last].end == len(t.tokens) {
-		return l.choose(l.matches[last].candidate, usage{capitals: capitalsOf(t.text)}, l.mentions)
+	all := f.find(l.index, t)
+	if m := all.matches[all.longest[0]]; int(m.end) == len(t.tokens) {
+		return l.choose(m.candidate, usage{capitals: capitalsOf(t.text)}, l.mentions)
 	}
 	return nobody
 }

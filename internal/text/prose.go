@@ -1,7 +1,7 @@
 package text
 
 import (
-	"strings"
+	"bytes"
 	"unicode/utf8"
 
 	"github.com/lacuna/lacuna/internal/facts"
@@ -10,28 +10,36 @@ import (
 // A long line is taken in pieces, and a long paragraph is worked off whenever this much of it is held.
 const maxLinePiece = 256 << 10
 
-// prose is a file of plain text or Markdown, part read.
+// passageBytes is the text in a batch of passages.
+const passageBytes = 64 << 10
+
+// prose is a file of plain text or Markdown, part read. Its paragraphs are blanked, tokenised and searched for names
+// here, which needs no memory of earlier mentions, and are linked some batches behind.
 type prose struct {
-	builder     *builder
-	linker      *linker
-	file        string
-	markdown    bool
-	inDocument  bool
-	written     []byte // the paragraph so far
-	plain       []byte // the same, with its markup blanked
-	line        int    // where it starts
-	cutSentence bool   // the last sentence was cut, so the next is the rest of it
-	paragraph   paragraph
-	mentions    []span
+	index     *index
+	finder    *finder
+	passages  *relay[passages]
+	reader    *passageReader
+	markdown  bool
+	written   []byte // the paragraph so far
+	plain     []byte // the same, with its markup blanked
+	line      int    // where it starts
+	gap       gap    // since the last passage
+	paragraph paragraph
 }
 
 func (r *Reader) readProse(src *facts.Source, name string, markdown bool) *facts.Error {
-	p := &prose{builder: &r.builder, linker: r.linker(), file: name, markdown: markdown, paragraph: paragraph{tokenised: &r.scratch}}
+	reader := &passageReader{builder: &r.builder, linker: r.linker(), file: name}
+	p := &prose{index: reader.linker.index, finder: &r.finder, passages: &r.passages, reader: reader, markdown: markdown}
+	p.paragraph.tokenised = r.scratch
 	outline := outline{markdown: markdown}
 	for current, startsLine := (line{}), true; ; {
 		text, err := src.Peek()
 		if err != nil || text == "" {
 			p.flush()
+			p.passages.finish(reader.readAll)
+			reader.cross(p.gap)
+			r.scratch = p.paragraph.tokenised
 			return err
 		}
 		if markdown && src.Offset() == 0 && frontMatterSize(text) > 0 {
@@ -72,9 +80,9 @@ func (p *prose) startLine(kind lineKind) {
 	}
 	switch kind {
 	case blankLine:
-		p.builder.breakLines(2)
+		p.gap.blankLine = true
 	case heading:
-		p.inDocument = false
+		p.gap.heading = true
 	}
 }
 
@@ -87,90 +95,43 @@ func (p *prose) add(piece string, l line, number int) {
 	blank(added[:l.marker])
 	blankLineMarkup(added, l.kind)
 	if len(p.written) >= maxLinePiece {
-		p.addSentences(len(p.written) - 2*maxSentenceBytes)
+		p.shorten()
 	}
+}
+
+// shorten works off most of a long paragraph. Where the rest starts depends on the links, so it has to wait for them.
+func (p *prose) shorten() {
+	start := p.passage()
+	p.passages.finish(p.reader.readAll)
+	rest, line := p.reader.read(&start, len(p.written)-2*maxSentenceBytes)
+	p.written, p.plain, p.line = append(p.written[:0], p.written[rest:]...), append(p.plain[:0], p.plain[rest:]...), line
 }
 
 // flush ends the paragraph.
 func (p *prose) flush() {
-	if len(p.written) > 0 {
-		p.addSentences(len(p.written))
-		p.builder.breakLines(1)
-		p.cutSentence = false
+	if len(p.written) == 0 {
+		return
 	}
+	batch := p.passages.filling()
+	if batch.add(p.passage()); batch.size >= passageBytes {
+		p.passages.pass(p.reader.readAll)
+	}
+	p.written, p.plain = p.written[:0], p.plain[:0]
 }
 
-// addSentences works off the sentences that start before a byte of the paragraph.
-func (p *prose) addSentences(before int) {
+// passage is the paragraph so far. It holds until the next call.
+func (p *prose) passage() passage {
 	if p.markdown {
 		blankInlineMarkup(p.plain)
 	}
 	blankAddresses(p.plain)
-	t, written := &p.paragraph, string(p.written)
-	t.split(string(p.plain))
-	p.linker.prepare(t.tokenised)
-	done, first := 0, 0
-	for first < len(t.tokens) && int(t.tokens[first].start) < before {
-		if !p.inDocument {
-			p.inDocument = true
-			p.builder.startDocument()
-			p.linker.startDocument()
-		}
-		end, cut := p.readSentence(first)
-		from, to := p.withMarkup(done, int(t.tokens[first].start), int(t.tokens[end-1].end))
-		p.line += facts.CountLineEnds(written[done:from])
-		p.builder.addSentence(quote{text: written[from:to], file: p.file, line: p.line}, t.tokenised, p.mentions, cut || p.cutSentence)
-		if cut && !p.cutSentence {
-			p.builder.Stats.CutSentences++
-		}
-		if !cut && t.startsLine(end) {
-			p.builder.breakLines(1)
-		}
-		p.line += facts.CountLineEnds(written[from:to])
-		done, first, p.cutSentence = to, end, cut
+	written := string(p.written)
+	plain := written
+	if !bytes.Equal(p.plain, p.written) {
+		plain = string(p.plain)
 	}
-	rest := len(written)
-	if first < len(t.tokens) {
-		rest, _ = p.withMarkup(done, int(t.tokens[first].start), len(written))
-	}
-	p.line += facts.CountLineEnds(written[done:rest])
-	p.written, p.plain = append(p.written[:0], p.written[rest:]...), append(p.plain[:0], p.plain[rest:]...)
-}
-
-// withMarkup widens a sentence over the markup that touches it, as in **Paris**, but not back past an earlier one.
-func (p *prose) withMarkup(earliest, from, to int) (int, int) {
-	isMarkup := func(i int) bool {
-		return p.written[i] != p.plain[i] && !strings.ContainsRune(" \t\r\n", rune(p.written[i]))
-	}
-	for from > earliest && isMarkup(from-1) {
-		from--
-	}
-	for to < len(p.written) && isMarkup(to) && p.plain[to] == ' ' {
-		to++
-	}
-	return from, to
-}
-
-// readSentence finds the mentions and the end together, so that no sentence ends inside a name.
-func (p *prose) readSentence(first int) (end int, cut bool) {
-	t, s := &p.paragraph, sentence{opening: first}
-	p.mentions = p.mentions[:0]
-	for i := first; ; {
-		if t.class(s.opening) == punctuation {
-			s.opening = i
-		}
-		if t.class(i) == punctuation && t.is(i, `"`) {
-			s.quoted = !s.quoted
-		}
-		entity, next := p.linker.link(t.tokenised, s.opening, i)
-		if entity != nobody {
-			p.mentions = append(p.mentions, span{entity, i, next})
-		}
-		if end := t.endAfter(s, next-1, next > i+1); end > 0 {
-			return end, false
-		}
-		if i = next; i-first >= maxSentenceTokens || len(t.written(first, i+1)) > maxSentenceBytes {
-			return i, true
-		}
-	}
+	p.paragraph.split(plain)
+	follows := p.gap
+	p.gap = gap{}
+	return passage{p.paragraph, p.finder.find(p.index, &p.paragraph.tokenised), written, p.line, follows}
 }

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -96,4 +97,22 @@ func TestPlaces(t *testing.T) {
 	wantSame(t, "mentions", c.Mentions, []Mention{
 		{0, 0, 0, 0}, {0, 0, 0, 0}, {0, 0, 0, 1}, {0, 0, 1, 2}, {0, 0, 3, 3}, {0, 1, 4, 4}, {0, 1, 5, 5},
 	})
+}
+
+// The text fills more batches than are ever under way, and has paragraphs too long to wait in one.
+func TestBatchesKeepTheirOrder(t *testing.T) {
+	var text strings.Builder
+	var want []string
+	line := 1
+	for i := range 12_000 {
+		sentence := fmt.Sprintf("X1 is %s%d from X2.", strings.Repeat("o", 200), i)
+		want = append(want, fmt.Sprintf("a.txt:%d: %s", line, sentence))
+		lineEnds := 2
+		if i%6000 < 1500 {
+			lineEnds = 1
+		}
+		text.WriteString(sentence + strings.Repeat("\n", lineEnds))
+		line += lineEnds
+	}
+	wantSame(t, "quotes", quotes(mustRead(t, knowing("x1", "x2"), "a.txt", text.String())), want)
 }

@@ -45,13 +45,14 @@ type quote struct {
 	line              int
 }
 
-// cover gives a sentence to those of so many triples that have none yet. It keeps the sentence only if there are some.
-func (q *Quotes) cover(triples int, s quote) {
+// cover gives a sentence, whose text is held apart, to those of so many triples that have none yet.
+// It keeps the sentence only if there are some.
+func (q *Quotes) cover(triples int, text []byte, s quote) {
 	if len(q.Sentences) == triples {
 		return
 	}
 	for len(q.Sentences) < triples {
-		q.Sentences = append(q.Sentences, int32(len(q.Ends)))
+		q.Sentences = append(roomy(q.Sentences), int32(len(q.Ends)))
 	}
 	if !q.endsWithOrigin(s) {
 		for _, part := range [2]string{s.file, s.title} {
@@ -59,10 +60,10 @@ func (q *Quotes) cover(triples int, s quote) {
 			q.OriginEnds = append(q.OriginEnds, int64(len(q.OriginText)))
 		}
 	}
-	q.Text = append(roomy(q.Text), s.text...)
-	q.Ends = append(q.Ends, int64(len(q.Text)))
-	q.Lines = append(q.Lines, int32(s.line))
-	q.Origins = append(q.Origins, int32(len(q.OriginEnds)/2-1))
+	q.Text = append(roomFor(q.Text, len(text)), text...)
+	q.Ends = append(roomy(q.Ends), int64(len(q.Text)))
+	q.Lines = append(roomy(q.Lines), int32(s.line))
+	q.Origins = append(roomy(q.Origins), int32(len(q.OriginEnds)/2-1))
 }
 
 func (q *Quotes) endsWithOrigin(s quote) bool {

@@ -25,9 +25,11 @@ type Options struct {
 
 // Reader gathers files into one corpus.
 type Reader struct {
-	builder builder
-	linker  func() *linker // built on first use, as a corpus that marks its own mentions needs none
-	scratch tokenised
+	builder  builder
+	linker   func() *linker // built on first use, as a corpus that marks its own mentions needs none
+	scratch  tokenised
+	finder   finder
+	passages relay[passages]
 }
 
 // NewReader returns a reader with an empty corpus.

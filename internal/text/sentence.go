@@ -11,7 +11,7 @@ const maxWrapWidth = 250
 
 // paragraph is text with no blank line, heading or list item inside, and what its lines show of how it is laid out.
 type paragraph struct {
-	*tokenised
+	tokenised
 	lineStarts      []int // the tokens that start a line, but for the first
 	punctuated      bool  // it has a mark that can end a sentence
 	sentencePerLine bool

@@ -62,7 +62,7 @@ func (l *linker) noteShortForm(k key, entity int32) {
 
 // shortForm looks for one at a token with a capital.
 func (l *linker) shortForm(t *tokenised, first int) (entity int32, end int) {
-	if l.shortForms == nil {
+	if len(l.shortForms) == 0 {
 		return nobody, first
 	}
 	k, end := t.key(first), first+1

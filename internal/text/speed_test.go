@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/lacuna/lacuna/internal/facts"
+	"github.com/lacuna/lacuna/internal/graph"
 )
 
 // millionNames adds made-up names to those of Re-DocRED. They use its capitalised words, so that text often starts one.
@@ -52,8 +54,33 @@ func benchmarkRead(b *testing.B, opt Options, name, text string) {
 	}
 }
 
+// varied repeats a text up to a size. So that most triples stay new, one word in five is swapped: for any of the
+// names if it has a capital, and otherwise for another small word of the text.
+func varied(text string, names *graph.Names, size int) string {
+	words := strings.Split(text, " ")
+	startsWith := func(word string, c class) bool {
+		return word != "" && word[0] < utf8.RuneSelf && latin1[word[0]].class == c && !strings.Contains(word, "\n")
+	}
+	small := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !startsWith(word, letter) })
+	random := rand.New(rand.NewPCG(3, 4))
+	var long strings.Builder
+	for long.Len() < size {
+		for _, word := range words {
+			switch swap := random.IntN(5) == 0; {
+			case swap && startsWith(word, capital):
+				word = strings.ReplaceAll(names.Name(random.Int32N(int32(names.Len()))), "_", " ")
+			case swap && startsWith(word, letter):
+				word = small[random.IntN(len(small))]
+			}
+			long.WriteString(word + " ")
+		}
+	}
+	return long.String()
+}
+
 func BenchmarkProse(b *testing.B) {
-	benchmarkRead(b, millionNames(b), "a.md", stripped(b, "redocred", "#"))
+	opt := millionNames(b)
+	benchmarkRead(b, opt, "a.md", varied(stripped(b, "redocred", "#"), opt.Known, 16<<20))
 }
 
 func BenchmarkJSON(b *testing.B) {

@@ -30,11 +30,13 @@ func (k key) with(next key) key {
 	return key(high ^ low)
 }
 
+func (k key) bit() uint32 { return 1 << (k % 32) }
+
 // node is what some tokens are: a name, the start of longer ones, or both.
 type node struct {
 	key       key // 0 in a free slot
 	candidate int32
-	continues bool
+	followers uint32 // the bits of the tokens that come next in longer names, which spares most look-ups of others
 }
 
 // table holds nodes by their keys. With many names its cost is waiting for memory, which a Go map does several
@@ -69,7 +71,8 @@ func (t *table) slot(k key) *node {
 func (t *table) warm(keys []key) {
 	var sum key
 	for _, k := range keys {
-		sum += t.slots[k.scaled(len(t.slots))].key
+		i := k.scaled(len(t.slots))
+		sum += t.slots[i].key + t.slots[min(i+2, len(t.slots)-1)].key // probing often runs into the next line
 	}
 	runtime.KeepAlive(sum)
 }
