@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"github.com/lacuna/lacuna/internal/graph"
 	"github.com/lacuna/lacuna/internal/rules/walk"
 )
@@ -86,6 +88,9 @@ func (s *search) findConstants(byProperty map[property][]constantRule, e int32) 
 // findHolders answers with the entities that have a rule's property.
 func (s *search) findHolders(c constantRule) {
 	g, lo := s.world.True, len(s.answers)
+	if cap(s.answers)-lo < g.Entities() { // a hub has many such rules, and append would grow by a quarter at a time
+		s.answers = slices.Grow(s.answers, 3*lo+g.Entities())
+	}
 	if c.target != anyTarget {
 		for _, e := range g.Answers(graph.Query{Entity: c.target, Link: graph.Inverse(c.link)}) {
 			if e != c.constant && e != c.target {
