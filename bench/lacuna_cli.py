@@ -131,7 +131,8 @@ def split(data: Dataset, share: float, *, seed: int) -> tuple[Path, Path]:
     """Divide all of a graph's facts, and return the files of those kept and those set aside."""
     folder = SCRATCH / "split"
     shares = "--valid-share=0", f"--test-share={share}", f"--seed={seed}"
-    run([PROGRAM, "split", data.train, data.valid, data.test, "-o", folder, *shares])
+    facts = data.train, data.valid, data.test
+    run([PROGRAM, "split", *facts, "-o", folder, *shares], env=ENVIRONMENT)
     return folder / "train.tsv", folder / "test.tsv"
 
 

@@ -28,7 +28,7 @@ func (c *Corpus) Append(more *Corpus) {
 			continue
 		}
 		file, title := from.origin(int(from.Origins[s]))
-		c.Quotes.cover(len(c.Triples), quote{string(piece(from.Text, from.Ends, int(s))), string(file), string(title), int(from.Lines[s])})
+		c.Quotes.cover(len(c.Triples), piece(from.Text, from.Ends, int(s)), quote{file: string(file), title: string(title), line: int(from.Lines[s])})
 		quoted = s
 	}
 }
