@@ -74,6 +74,8 @@ func (r *run) fitBlend(ctx context.Context, judge *blend.Judge, measured *embed.
 		judge.Ranker.Scorer = sources.FreshScorer(fitted.Weights)
 		r.notef("blending in %s raises MRR from %.3f to %.3f on %s", counted(r.mined.Len(), "mined rule"), fitted.Before, fitted.MRR,
 			counted(fitted.Facts, "held-out fact"))
+	case fitted.Facts < order.FewestFacts/2:
+		r.notef("the budget is too short to fit the blend, so the embedding ranks alone")
 	default:
 		r.notef("blending in other evidence did not clearly help on the held-out facts, so the embedding ranks alone")
 	}

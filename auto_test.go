@@ -1,9 +1,14 @@
 package lacuna_test
 
 import (
+	"bytes"
+	"context"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -68,6 +73,26 @@ func TestTheBlend(t *testing.T) {
 		got := must(model.Evaluate(ctx, test, must(lacuna.NewFacts(filter)))).MRR
 		if want := total / float64(2*test.Len()); math.Abs(got-want) > 1e-9 {
 			t.Errorf("MRR %v, want %v", got, want)
+		}
+	})
+
+	t.Run("is the same after an interruption", func(t *testing.T) {
+		stopped, cancel := context.WithCancel(ctx)
+		defer cancel()
+		opt := opt
+		opt.Output = filepath.Join(t.TempDir(), "model")
+		opt.Progress = func(p lacuna.Progress) {
+			if p.Stage == "blending" {
+				cancel()
+			}
+		}
+		if _, err := lacuna.Train(stopped, train, opt); !errors.Is(err, context.Canceled) {
+			t.Fatalf("an interrupted run gave %v", err)
+		}
+		opt.Resume = true
+		must(lacuna.Train(ctx, train, opt))
+		if want, _ := viaFile(t, model); !bytes.Equal(must(os.ReadFile(opt.Output)), want) {
+			t.Error("the resumed run gave another model")
 		}
 	})
 

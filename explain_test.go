@@ -132,6 +132,25 @@ func TestNoCityIsASpouse(t *testing.T) {
 	}
 }
 
+func TestTypesRuleOutCellsOfAUniversalSchema(t *testing.T) {
+	facts, types := couples()
+	opt := lacuna.Options{Model: "universal-schema", Types: types, Dim: 4, Epochs: 1}
+	for _, f := range must(lacuna.Complete(t.Context(), facts, opt, lacuna.Search{Relations: []string{"spouse"}})) {
+		if f.Head[0] == 'c' || f.Tail[0] == 'c' {
+			t.Errorf("it proposes %v", f.Fact)
+		}
+	}
+}
+
+func TestAMisfitThatARuleDerivesHasTheRulesProbability(t *testing.T) {
+	facts, types := couples()
+	rules := lacuna.ParseRules("0.6: r1(X, c0) => spouse(c0, X)", "rules")
+	model := must(lacuna.Train(t.Context(), facts, lacuna.Options{Model: "complex", Types: types, Rules: rules, Inject: "post", Dim: 4, Epochs: 1}))
+	if best := must(model.Predict(t.Context(), lacuna.Query{Head: "c0", Relation: "spouse"}, 1))[0]; !(best.Probability > 0.59 && best.Probability < 0.61) {
+		t.Errorf("got %+v", best)
+	}
+}
+
 func TestDisplayNames(t *testing.T) {
 	facts, _ := couples()
 	names := []lacuna.Name{

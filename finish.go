@@ -41,6 +41,9 @@ func (r *run) model(ctx context.Context, finished bool) (*Model, error) {
 		r.addText(m, c)
 	}
 	c.connect(m.header.Info)
+	if c.blends() && r.Rules != nil { // it was fitted on their votes, and is asked before the logic is added
+		c.rules, c.world = r.theory.rules, r.world
+	}
 	if r.trainer != nil && r.trainer.LastEpoch > 0 {
 		judge := m.judge(c, r.pool)
 		judge.Ranker, judge.Logic = r.trainer.Ranker(judge.Ranker.Scorer), r.refusals()

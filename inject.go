@@ -69,11 +69,11 @@ func (r *run) inject(ctx context.Context, data *train.Data) error {
 // habitsOf counts, for a relation without facts, on what the rules say of it.
 func (r *run) habitsOf(facts *graph.Graph, world rules.World) *blend.Habits {
 	const mostEach = 10_000
-	used := usedRelations(facts, r.names.relations.Len())
-	if slices.Contains(used, false) {
-		facts = facts.With(r.theory.someConclusions(world, mostEach, func(relation int32) bool { return !used[relation] }))
+	sizes := facts.RelationSizes(r.names.relations.Len())
+	if slices.Contains(sizes, 0) {
+		facts = facts.With(r.theory.someConclusions(world, mostEach, func(relation int32) bool { return sizes[relation] == 0 }))
 	}
-	return blend.LearnHabits(facts, len(used))
+	return blend.LearnHabits(facts, len(sizes))
 }
 
 // addLogic gives a model its rules and what follows from them.

@@ -80,23 +80,12 @@ func (r *run) writeReport(m *Model) error {
 	})
 }
 
-// sizes is how many facts each relation has.
-func (c *contents) sizes() []int {
-	sizes := make([]int, c.relations.Len())
-	for _, link := range c.known.Links {
-		if relation := graph.RelationOf(link); link == graph.Forward(relation) {
-			sizes[relation]++
-		}
-	}
-	return sizes
-}
-
 func (c *contents) qualities(ranks []rank.Ranked) (relations []report.Relation) {
 	tallies := make([]rank.Tally, c.relations.Len())
 	for _, r := range ranks {
 		tallies[graph.RelationOf(r.Link)].Add(r.Rank)
 	}
-	for relation, size := range c.sizes() {
+	for relation, size := range c.known.RelationSizes(c.relations.Len()) {
 		m := metricsOf(&tallies[relation], 2)
 		relations = append(relations, report.Relation{
 			Name: c.shown().relations.Name(int32(relation)), Facts: size, Measured: m.Facts, MRR: m.MRR, HitsAt1: m.HitsAt1, HitsAt10: m.HitsAt10,

@@ -34,17 +34,9 @@ func ReadRules(path string) (*Rules, error) {
 func (r *Rules) bind(names vocabulary, facts *graph.Graph) ([]rules.Rule, vocabulary, error) {
 	own := names.relations
 	names.relations = own.Clone()
-	used := usedRelations(facts, own.Len())
-	list, err := rules.Parse(r.text, r.name, names.forRules(), func(relation int32) bool { return int(relation) < len(used) && used[relation] })
+	sizes := facts.RelationSizes(own.Len())
+	list, err := rules.Parse(r.text, r.name, names.forRules(), func(relation int32) bool { return int(relation) < len(sizes) && sizes[relation] > 0 })
 	return list, names, err
-}
-
-func usedRelations(g *graph.Graph, relations int) []bool {
-	used := make([]bool, relations)
-	for _, link := range g.Links {
-		used[graph.RelationOf(link)] = true
-	}
-	return used
 }
 
 func (v vocabulary) forRules() rules.Names {

@@ -90,6 +90,17 @@ func TestTheEmbeddingItselfLearnsARelationWithoutFacts(t *testing.T) {
 	}
 }
 
+// No fact of such a relation can be held out, which must not teach the probabilities that likely answers are false.
+func TestARelationWithoutFactsLeavesTheProbabilitiesSound(t *testing.T) {
+	opt := lacuna.Options{Model: "complex", Rules: lacuna.ParseRules("0.9: language(X, Y) => spoken_in(Y, X)", "rules"), Dim: 32, Epochs: 20}
+	known := slices.Collect(countries().All())
+	for _, f := range must(lacuna.Complete(t.Context(), countries(), opt, lacuna.Search{Top: 40, Relations: []string{"spoken_in"}})) {
+		if !slices.Contains(known, lacuna.Fact{f.Tail, "language", f.Head}) || f.Probability < 0.5 {
+			t.Fatalf("got %+v", f)
+		}
+	}
+}
+
 func TestAJointRuleScoresAboveItsConverse(t *testing.T) {
 	var list []lacuna.Fact
 	for i := range 400 {

@@ -120,7 +120,7 @@ func (u *update) apply(ctx context.Context) (*Model, error) {
 	if u.Text != nil {
 		u.addText(m, c)
 	}
-	if c.connect(*info); u.Rules != nil || u.Negatives != nil {
+	if c.connect(*info); u.Rules != nil || u.Negatives != nil || u.Inject == injectInfer {
 		if err := u.addLogic(ctx, m, c); err != nil {
 			return nil, err
 		}
@@ -206,21 +206,13 @@ func (u *update) blending(ctx context.Context) (*blending, error) {
 // outgrows reports that some relation has more than doubled its facts, and has enough of them to support rules.
 func outgrows(now, before *graph.Graph, relations int) bool {
 	const enough = 10
-	is, was := factsByRelation(now, relations), factsByRelation(before, relations)
+	is, was := now.RelationSizes(relations), before.RelationSizes(relations)
 	for relation, count := range is {
 		if count >= enough && count > 2*was[relation] {
 			return true
 		}
 	}
 	return false
-}
-
-func factsByRelation(g *graph.Graph, relations int) []int {
-	counts := make([]int, relations)
-	for _, f := range g.Facts() {
-		counts[f.Relation]++
-	}
-	return counts
 }
 
 func (u *update) summarise() {

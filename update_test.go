@@ -207,3 +207,8 @@ func TestUpdateKeepsWhatEachEncoderLearned(t *testing.T) {
 		wantAsGood(t, updated(t, model, lacuna.Changes{Facts: stated("Cusco,city_in,Peru")}), model)
 	}
 }
+
+func TestUpdateAModelOfRulesAloneThatHasNone(t *testing.T) {
+	model := must(lacuna.Train(t.Context(), stated("a,r,b"), lacuna.Options{Inject: "infer", Rules: lacuna.ParseRules("", "empty")}))
+	wantProbability(t, updated(t, model, lacuna.Changes{Facts: stated("b,r,c")}), 1, "b,r,c")
+}

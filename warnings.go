@@ -67,7 +67,7 @@ func (c *contents) overlaps() map[overlap]int {
 // leaks names the relations that nearly always come with each other, the largest first.
 func (c *contents) leaks() (warnings []string) {
 	const fewest, nearlyAll = 10, 0.8
-	counts, sizes, names := c.overlaps(), c.sizes(), c.shown()
+	counts, sizes, names := c.overlaps(), c.known.RelationSizes(c.relations.Len()), c.shown()
 	for _, o := range slices.SortedFunc(maps.Keys(counts), func(a, b overlap) int {
 		return cmp.Or(counts[b]-counts[a], cmp.Compare(a.relation, b.relation), cmp.Compare(a.link, b.link))
 	}) {

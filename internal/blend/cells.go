@@ -35,7 +35,7 @@ func (h *hunt) scanCells(ctx context.Context, model *embed.Model) error {
 					continue
 				}
 				f := graph.Fact{Head: pairs[row].Head, Relation: graph.RelationOf(link), Tail: pairs[row].Tail}
-				if !h.judged[f] && !h.Known.Has(f.Edge()) && !h.OddLoop(f.Edge()) && !h.Logic.Forbids(f.Edge()) {
+				if !h.judged[f] && !h.Known.Has(f.Edge()) && !h.unfit(f.Edge()) && !h.Logic.Forbids(f.Edge()) {
 					found := Finding{f, logOdds(model.CellScore(int32(row), f.Relation))}
 					h.best.Add(found, float32(found.LogOdds))
 				}

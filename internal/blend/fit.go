@@ -120,7 +120,7 @@ func bisect[T float32 | float64](low, high T, tooLow func(T) bool) T {
 
 func (j *Judge) candidatesOnly(ends []example, facts []graph.Fact) (kept []example) {
 	for i, end := range ends {
-		if e := facts[i/2].Edge(); !j.OddLoop(e) && !j.Types.RulesOut(e) && !j.Logic.Forbids(e) && !math.IsInf(end.evidence[logit], 0) {
+		if e := facts[i/2].Edge(); !j.unfit(e) && !j.Logic.Forbids(e) && !math.IsInf(end.evidence[logit], 0) {
 			kept = append(kept, end)
 		}
 	}
@@ -133,11 +133,17 @@ type other struct {
 }
 
 // sampleOthers samples the candidates: queries by their room, and of each query the
-// best candidates and a few of the rest.
+// best candidates and a few of the rest. A relation that only rules conclude is left out: it has no fact to hold out,
+// so all its candidates would pass for false.
 func (j *Judge) sampleOthers(ctx context.Context, f Fitting, rng *rand.Rand) ([]other, error) {
 	const best, rest = 12, 4
+	sizes := j.Known.RelationSizes(j.Habits.links() / 2)
 	queries, weights := thin(2*f.Queries/5, rng, func(visit func(graph.Query, float64)) {
-		j.Habits.eachOpening(j.Known, func(q graph.Query, room float64) { visit(q, math.Sqrt(room*math.Sqrt(room))) })
+		j.Habits.eachOpening(j.Known, func(q graph.Query, room float64) {
+			if sizes[graph.RelationOf(q.Link)] > 0 {
+				visit(q, math.Sqrt(room*math.Sqrt(room)))
+			}
+		})
 	})
 	rows := make([][]other, len(queries))
 	err := j.Ranker.Each(ctx, queries, func(_, i int, scores []float32) {

@@ -71,6 +71,9 @@ func (j *Judge) OddLoop(e graph.Edge) bool {
 	return e.Answer == e.Entity && j.Habits.Loops[e.Link] == 0
 }
 
+// unfit reports an edge that the scorer has no say about, so that only a rule can make it likely.
+func (j *Judge) unfit(e graph.Edge) bool { return j.OddLoop(e) || j.Types.RulesOut(e) }
+
 // look takes what is no candidate out of a query's scores, and sums up the rest.
 func (j *Judge) look(q graph.Query, scores []float32) view {
 	answers := j.Known.Answers(q)
@@ -154,8 +157,11 @@ func (j *Judge) Answers(ctx context.Context, q graph.Query, count int) (answers 
 			}
 		}
 		for i, e := range derived {
-			score := j.raise(v, e, own[i])
-			answers = append(answers, Answer{e, score, max(j.Odds.alone(v.of(own[i])), j.Logic.logOdds(e))})
+			logOdds := j.Logic.logOdds(e)
+			if !j.unfit(e) {
+				logOdds = max(logOdds, j.Odds.alone(v.of(own[i])))
+			}
+			answers = append(answers, Answer{e, j.raise(v, e, own[i]), logOdds})
 		}
 		slices.SortStableFunc(answers, func(a, b Answer) int { return cmp.Or(cmp.Compare(b.LogOdds, a.LogOdds), cmp.Compare(b.Score, a.Score)) })
 		answers = answers[:min(len(answers), count)]
@@ -216,7 +222,7 @@ func (j *Judge) Verdicts(ctx context.Context, facts []graph.Fact) ([]Verdict, er
 		case j.Known.Has(f.Edge()):
 			verdicts[i].Probability = 1
 		case j.Logic.Forbids(f.Edge()):
-		case j.OddLoop(f.Edge()) || j.Types.RulesOut(f.Edge()) || scores[2*i] <= j.none():
+		case j.unfit(f.Edge()) || scores[2*i] <= j.none():
 			verdicts[i].Probability = Probability(j.Logic.logOdds(f.Edge()))
 		default:
 			verdicts[i].Probability = Probability(max(j.Logic.logOdds(f.Edge()), j.Odds.both(logOdds[2*i], logOdds[2*i+1])))

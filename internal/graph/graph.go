@@ -208,3 +208,14 @@ func (g *Graph) With(more []Fact) *Graph {
 	}
 	return New(g.Entities(), append(g.Facts(), more...))
 }
+
+// RelationSizes is how many facts each of so many relations has.
+func (g *Graph) RelationSizes(relations int) []int {
+	sizes := make([]int, relations)
+	for _, link := range g.Links {
+		if relation := RelationOf(link); link == Forward(relation) {
+			sizes[relation]++
+		}
+	}
+	return sizes
+}
