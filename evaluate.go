@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/lacuna/lacuna/internal/blend"
+	"github.com/lacuna/lacuna/internal/blend/order"
 	"github.com/lacuna/lacuna/internal/graph"
 	"github.com/lacuna/lacuna/internal/rank"
 )
@@ -30,6 +31,7 @@ type Evaluation struct {
 	Metrics
 	ByRelation []RelationMetrics // in order of name
 	Learned    int               // facts that the model was trained on, which flatter it
+	Unblended  int               // validation facts of a default model, whose blend has no say over what it knows
 }
 
 // Evaluate ranks the head and the tail of each test fact among all entities. The model's own facts, its validation
@@ -59,6 +61,7 @@ func evaluate(ctx context.Context, use func(func(*contents, *blend.Judge) error)
 		if err != nil {
 			return err
 		}
+		_, blends := judge.Ranker.Scorer.(*order.Scorer)
 		all, byRelation := &rank.Tally{}, map[string]*rank.Tally{}
 		tallies := func(relation string) [2]*rank.Tally {
 			if byRelation[relation] == nil {
@@ -70,8 +73,12 @@ func evaluate(ctx context.Context, use func(func(*contents, *blend.Judge) error)
 			for _, t := range tallies(c.relations.Name(graph.RelationOf(r.Link))) {
 				t.Add(r.Rank)
 			}
-			if r.Edge == r.Fact().Edge() && c.known.Has(r.Edge) && !c.valid.Has(r.Edge) {
+			switch {
+			case r.Edge != r.Fact().Edge() || !c.known.Has(r.Edge):
+			case !c.valid.Has(r.Edge):
 				e.Learned++
+			case blends:
+				e.Unblended++
 			}
 		}
 		for _, end := range slices.Repeat(unseen, 2) {

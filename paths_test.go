@@ -136,7 +136,7 @@ func TestEvaluatePathsAgreesWithFollowingEachWalk(t *testing.T) {
 		facts = append(facts, lacuna.Fact{fmt.Sprint(i), "third", fmt.Sprint(i / 3)})
 	}
 	known, test := facts[:20], facts[20:]
-	model := must(lacuna.Train(t.Context(), must(lacuna.NewFacts(known)), lacuna.Options{Dim: 4, Epochs: 3, Threads: 1}))
+	model := must(lacuna.Train(t.Context(), must(lacuna.NewFacts(known)), lacuna.Options{Model: "complex", Dim: 4, Epochs: 3, Threads: 1}))
 	withUnseen := must(lacuna.NewFacts(slices.Concat(test, []lacuna.Fact{{"0", "next", "Atlantis"}})))
 	figures := must(model.EvaluatePaths(t.Context(), withUnseen, 3))
 	if len(figures) != 2 || figures[0].LeftOut != 1 {

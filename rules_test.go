@@ -79,7 +79,9 @@ func TestTheEmbeddingItselfLearnsARelationWithoutFacts(t *testing.T) {
 		}
 	}
 	rules := lacuna.ParseRules("language(X, Y) => spoken_in(Y, X)", "rules")
-	for _, opt := range []lacuna.Options{{Inject: "joint"}, {Inject: "pre"}, {Model: "rotate"}, {Model: "transe"}, {Loss: "logistic"}} {
+	for _, opt := range []lacuna.Options{
+		{Model: "complex", Inject: "joint"}, {Model: "complex", Inject: "pre"}, {Model: "rotate"}, {Model: "transe"}, {Model: "complex", Loss: "logistic"},
+	} {
 		opt.Rules, opt.Dim = rules, 48
 		model := must(lacuna.Train(t.Context(), countries(), opt))
 		filter := must(lacuna.NewFacts(derivable))
@@ -116,7 +118,7 @@ func TestAJointRuleScoresAboveItsConverse(t *testing.T) {
 		opt.Model, opt.Dim, opt.Epochs, opt.Valid = "universal-schema", 16, 60, must(lacuna.NewFacts(nil))
 		return must(must(lacuna.Train(t.Context(), must(lacuna.NewFacts(list)), opt)).CheckRules(t.Context(), rules))[0]
 	}
-	without, with := check(lacuna.Options{}), check(lacuna.Options{Rules: rules})
+	without, with := check(lacuna.Options{Model: "complex"}), check(lacuna.Options{Model: "complex", Rules: rules})
 	if without.Score > 0.5 || len(without.CounterExamples) == 0 || with.Score < 0.8 || with.Converse > with.Score-0.2 || with.Groundings != 100 {
 		t.Errorf("without the rule %+v, and with it %+v", without, with)
 	}
@@ -147,7 +149,7 @@ func TestResumingAJointRunGivesTheSameModel(t *testing.T) {
 }
 
 func TestMinedRulesFeedBack(t *testing.T) {
-	fromModel := must(must(lacuna.Train(t.Context(), countries(), lacuna.Options{})).Mine(t.Context(), lacuna.Mining{}))
+	fromModel := must(must(lacuna.Train(t.Context(), countries(), lacuna.Options{Model: "complex"})).Mine(t.Context(), lacuna.Mining{}))
 	for _, mined := range [][]lacuna.MinedRule{must(lacuna.Mine(t.Context(), countries(), lacuna.Mining{})), fromModel} {
 		var text strings.Builder
 		if err := lacuna.WriteRules(&text, mined); err != nil || !strings.Contains(text.String(), "city_in(Y, X) => capital(X, Y)") && !strings.Contains(text.String(), "city_in(X, Y) => capital(Y, X)") {

@@ -78,7 +78,9 @@ func TestTextTellsWhatTheGraphCannot(t *testing.T) {
 		"bilstm alone":   {lacuna.Options{Text: text, Nearby: new(0.0), Encoder: "bilstm", EncoderDim: 8}, 0.85, 1},
 		"bert alone":     {lacuna.Options{Text: text, Nearby: new(0.0), Encoder: tinyBERT}, 0.85, 1},
 	} {
-		c.opt.Dim, c.opt.Epochs, c.opt.Threads = 16, 15, 1
+		if c.opt.Dim, c.opt.Epochs, c.opt.Threads = 16, 15, 1; name != "the default" {
+			c.opt.Model = "complex" // the blend would hear the text whatever the encoder learned
+		}
 		model := must(lacuna.Train(t.Context(), facts, c.opt))
 		mrr := must(model.Evaluate(t.Context(), test)).MRR
 		if mrr < c.least || mrr > c.most {

@@ -51,7 +51,7 @@ func TestEveryModelLearnsUnderEveryLoss(t *testing.T) {
 
 func TestTheSeedAloneDecidesTheFile(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(3))
-	for _, opt := range []lacuna.Options{{Samples: 50}, {Model: "transe"}, {Loss: "margin"}} {
+	for _, opt := range []lacuna.Options{{Samples: 50}, {Model: "transe"}, {Model: "complex", Loss: "margin"}} {
 		opt.Epochs, opt.Threads = 3, 1
 		one := trained(t, opt)
 		if opt.Threads = 3; !bytes.Equal(one, trained(t, opt)) {
@@ -79,7 +79,7 @@ func interrupt(t *testing.T, opt lacuna.Options, epoch float64) {
 }
 
 func TestResumingGivesTheModelOfAnUnbrokenRun(t *testing.T) {
-	opt := lacuna.Options{Epochs: 6, Samples: 50, Optimizer: "adam"}
+	opt := lacuna.Options{Model: "complex", Epochs: 6, Samples: 50, Optimizer: "adam"}
 	want := trained(t, opt)
 	opt.Output, opt.Resume = filepath.Join(t.TempDir(), "model"), true
 	for _, epoch := range []float64{0.3, 2.5, 6, 7.5} { // the last is in the closing stage
@@ -110,7 +110,7 @@ func TestResumingGivesTheModelOfAnUnbrokenRun(t *testing.T) {
 }
 
 func TestAFinishedModelSurvivesRunsThatDoNotFinish(t *testing.T) {
-	opt := lacuna.Options{Epochs: 3, Output: filepath.Join(t.TempDir(), "model")}
+	opt := lacuna.Options{Model: "complex", Epochs: 3, Output: filepath.Join(t.TempDir(), "model")}
 	before := trained(t, opt)
 	opt.Seed = 1
 	interrupt(t, opt, 1)
@@ -148,7 +148,7 @@ func TestValidationFactsAreNeverLearnedOrProposed(t *testing.T) {
 }
 
 func TestWithoutValidationFactsEveryFactIsLearned(t *testing.T) {
-	model := must(lacuna.Train(t.Context(), countries(), lacuna.Options{}))
+	model := must(lacuna.Train(t.Context(), countries(), lacuna.Options{Model: "complex"}))
 	if e := must(model.Evaluate(t.Context(), countries())); e.HitsAt3 < 0.999 || e.Learned != e.Facts || model.Info().HeldOutMRR > 0.95 {
 		t.Errorf("on its own facts the model has %+v, after %v on those held out", e.Metrics, model.Info().HeldOutMRR)
 	}
@@ -157,7 +157,7 @@ func TestWithoutValidationFactsEveryFactIsLearned(t *testing.T) {
 func TestABudgetThatLeavesFactsUnlearnedSaysSo(t *testing.T) {
 	for budget, want := range map[time.Duration]bool{time.Nanosecond: true, time.Hour: false} {
 		var notes string
-		opt := lacuna.Options{Budget: budget, Observer: lacuna.Observer{Note: func(note string) { notes += note }}}
+		opt := lacuna.Options{Dim: 8, Epochs: 3, Budget: budget, Observer: lacuna.Observer{Note: func(note string) { notes += note }}}
 		findings := must(lacuna.Complete(t.Context(), countries(), opt, lacuna.Search{}))
 		if strings.Contains(notes, "before every fact was learned") != want || len(findings) != 100 {
 			t.Errorf("with %v: %d facts, and the notes %q", budget, len(findings), notes)

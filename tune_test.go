@@ -25,12 +25,12 @@ func factsAsProse(t *testing.T) *lacuna.Text {
 func TestTrainingWithATrialsConfigRepeatsIt(t *testing.T) {
 	text, rules := factsAsProse(t), must(lacuna.ReadRules("examples/countries.rules"))
 	for name, opt := range map[string]lacuna.Options{
-		"plain":      {},
-		"rules":      {Rules: rules, Dim: 8},
+		"plain":      {Dim: 8},
+		"rules":      {Model: "complex", Rules: rules, Dim: 8},
 		"pairs":      {Preset: "logic-mf"},
 		"walks":      {Model: "transe", Text: text, Valid: leftOut()},
 		"bilstm":     {Preset: "ug-transe-comp", Text: text, Dim: 8},
-		"pretrained": {Text: text, Encoder: "internal/text/pretrained/testdata/bert"},
+		"pretrained": {Model: "complex", Text: text, Encoder: "internal/text/pretrained/testdata/bert"},
 	} {
 		opt.Epochs, opt.Seed = 3, 7
 		tuned := must(lacuna.Tune(t.Context(), countries(), opt, lacuna.Tuning{Trials: 7}))
