@@ -29,9 +29,12 @@ func exampleLinking() lacuna.Linking {
 	return lacuna.Linking{Facts: countries(), Names: must(lacuna.ReadNames("examples/countries-names.csv"))}
 }
 
-// briefly is a short run on the example's text.
+// briefly is a short run on the example's text. Only that with ngrams blends, which takes most of the time.
 func briefly(t *testing.T, encoder string) lacuna.Options {
 	opt := lacuna.Options{Text: must(exampleLinking().ReadText(t.Context(), exampleText)), Encoder: encoder, Paths: 3, Dim: 8, Epochs: 2, Threads: 1}
+	if encoder != "ngrams" {
+		opt.Model = "complex"
+	}
 	if encoder == "bilstm" {
 		opt.EncoderDim = 4
 	}

@@ -25,7 +25,7 @@ func factsAsProse(t *testing.T) *lacuna.Text {
 func TestTrainingWithATrialsConfigRepeatsIt(t *testing.T) {
 	text, rules := factsAsProse(t), must(lacuna.ReadRules("examples/countries.rules"))
 	for name, opt := range map[string]lacuna.Options{
-		"plain":      {Dim: 8},
+		"plain":      {Model: "complex"},
 		"rules":      {Model: "complex", Rules: rules, Dim: 8},
 		"pairs":      {Preset: "logic-mf"},
 		"walks":      {Model: "transe", Text: text, Valid: leftOut()},
@@ -47,6 +47,13 @@ func TestTrainingWithATrialsConfigRepeatsIt(t *testing.T) {
 				t.Errorf("%s: trial %d has MRR %v, but its config gives %v:\n%v", name, trial.Number, trial.MRR, mrr, trial.Config)
 			}
 		}
+	}
+}
+
+func TestTuningTheDefaultModelKeepsItsBlend(t *testing.T) {
+	best := must(lacuna.Tune(t.Context(), countries(), lacuna.Options{Dim: 8, Epochs: 3}, lacuna.Tuning{Trials: 2})).Best
+	if info := must(lacuna.Train(t.Context(), countries(), must(lacuna.Options{}.Over(best.Config)))).Info(); !info.Auto || info.HeldOutMRR != best.MRR {
+		t.Errorf("the best trial has MRR %v, and its config gives %+v", best.MRR, info)
 	}
 }
 
