@@ -1,9 +1,14 @@
 package lacuna_test
 
 import (
+	"bytes"
+	"context"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -71,6 +76,26 @@ func TestTheBlend(t *testing.T) {
 		}
 	})
 
+	t.Run("is the same after an interruption", func(t *testing.T) {
+		stopped, cancel := context.WithCancel(ctx)
+		defer cancel()
+		opt := opt
+		opt.Output = filepath.Join(t.TempDir(), "model")
+		opt.Progress = func(p lacuna.Progress) {
+			if p.Stage == "blending" {
+				cancel()
+			}
+		}
+		if _, err := lacuna.Train(stopped, train, opt); !errors.Is(err, context.Canceled) {
+			t.Fatalf("an interrupted run gave %v", err)
+		}
+		opt.Resume = true
+		must(lacuna.Train(ctx, train, opt))
+		if want, _ := viaFile(t, model); !bytes.Equal(must(os.ReadFile(opt.Output)), want) {
+			t.Error("the resumed run gave another model")
+		}
+	})
+
 	t.Run("is fitted without its held-out facts in any evidence", func(t *testing.T) {
 		// Random facts can be told from their rivals only by being seen.
 		rng, noise := rand.New(rand.NewPCG(2, 2)), []lacuna.Fact(nil)
@@ -127,5 +152,21 @@ func TestKnownFalseFactsRaiseTheProbabilityOfTheRest(t *testing.T) {
 	opt.Negatives = must(lacuna.NewFacts(wrong))
 	if after := meanOfMissing(); after < before+0.05 {
 		t.Errorf("with %d false facts, the mean probability of the true ones goes from %v to %v", len(wrong), before, after)
+	}
+}
+
+// The file was written by the first version that blends. Never write it again: every later version must open it.
+func TestADefaultModelOfFormat1Opens(t *testing.T) {
+	ctx, model := t.Context(), must(lacuna.Open("testdata/auto-format1.lacuna"))
+	defer func() { _ = model.Close() }()
+	best := must(model.Predict(ctx, lacuna.Query{Relation: "member_of", Tail: "EU"}, 1))[0]
+	if best.Entity != "San Marino" || math.Abs(float64(best.Score)-6.0068736) > 1e-3 || math.Abs(best.Probability-0.8685121) > 1e-3 ||
+		best.Reason.Rule != "0.688: currency(X, A) & currency(B, A) & member_of(B, Y) => member_of(X, Y)" || best.Reason.Premises[2].Tail != "EU" {
+		t.Errorf("got %+v from %+v", best, model.Info())
+	}
+	wantProbability(t, model, 0, "Spain,capital,euro") // by its types
+	blended, alone := must(model.Evaluate(ctx, leftOut())), must(model.EvaluateEmbedding(ctx, leftOut()))
+	if blended.Unblended != 60 || alone.Unblended != 0 {
+		t.Errorf("of its 60 validation facts, %d are flagged, and %d without the blend", blended.Unblended, alone.Unblended)
 	}
 }

@@ -29,9 +29,12 @@ func exampleLinking() lacuna.Linking {
 	return lacuna.Linking{Facts: countries(), Names: must(lacuna.ReadNames("examples/countries-names.csv"))}
 }
 
-// briefly is a short run on the example's text.
+// briefly is a short run on the example's text. Only that with ngrams blends, which takes most of the time.
 func briefly(t *testing.T, encoder string) lacuna.Options {
 	opt := lacuna.Options{Text: must(exampleLinking().ReadText(t.Context(), exampleText)), Encoder: encoder, Paths: 3, Dim: 8, Epochs: 2, Threads: 1}
+	if encoder != "ngrams" {
+		opt.Model = "complex"
+	}
 	if encoder == "bilstm" {
 		opt.EncoderDim = 4
 	}
@@ -78,7 +81,9 @@ func TestTextTellsWhatTheGraphCannot(t *testing.T) {
 		"bilstm alone":   {lacuna.Options{Text: text, Nearby: new(0.0), Encoder: "bilstm", EncoderDim: 8}, 0.85, 1},
 		"bert alone":     {lacuna.Options{Text: text, Nearby: new(0.0), Encoder: tinyBERT}, 0.85, 1},
 	} {
-		c.opt.Dim, c.opt.Epochs, c.opt.Threads = 16, 15, 1
+		if c.opt.Dim, c.opt.Epochs, c.opt.Threads = 16, 15, 1; name != "the default" {
+			c.opt.Model = "complex" // the blend would hear the text whatever the encoder learned
+		}
 		model := must(lacuna.Train(t.Context(), facts, c.opt))
 		mrr := must(model.Evaluate(t.Context(), test)).MRR
 		if mrr < c.least || mrr > c.most {
