@@ -48,7 +48,7 @@ func (r *run) mineRules(ctx context.Context, c clock) error {
 // sources is the evidence that lacks the held-out facts.
 func (r *run) sources(measured *embed.Model, habits *blend.Habits) *order.Sources {
 	sources := &order.Sources{
-		Embedding: measured, Facts: r.learn, Known: r.learn, Habits: habits, Types: r.typesIn(r.learn, r.names.relations.Len()),
+		Embedding: measured, Facts: r.learn, Habits: habits, Types: r.typesIn(r.learn, r.names.relations.Len()),
 		Rules: rules.NewScorer(r.theory.rules, r.mined, r.firstWorld, r.names.relations.Len()),
 	}
 	if r.corpus != nil {

@@ -160,13 +160,13 @@ func TestADefaultModelOfFormat1Opens(t *testing.T) {
 	ctx, model := t.Context(), must(lacuna.Open("testdata/auto-format1.lacuna"))
 	defer func() { _ = model.Close() }()
 	best := must(model.Predict(ctx, lacuna.Query{Relation: "member_of", Tail: "EU"}, 1))[0]
-	if best.Entity != "San Marino" || math.Abs(float64(best.Score)-6.0068736) > 1e-3 || math.Abs(best.Probability-0.8685121) > 1e-3 ||
+	if best.Entity != "San Marino" || math.Abs(float64(best.Score)-5.685359) > 1e-3 || math.Abs(best.Probability-0.8441695) > 1e-3 ||
 		best.Reason.Rule != "0.688: currency(X, A) & currency(B, A) & member_of(B, Y) => member_of(X, Y)" || best.Reason.Premises[2].Tail != "EU" {
 		t.Errorf("got %+v from %+v", best, model.Info())
 	}
 	wantProbability(t, model, 0, "Spain,capital,euro") // by its types
 	blended, alone := must(model.Evaluate(ctx, leftOut())), must(model.EvaluateEmbedding(ctx, leftOut()))
-	if blended.Unblended != 60 || alone.Unblended != 0 {
-		t.Errorf("of its 60 validation facts, %d are flagged, and %d without the blend", blended.Unblended, alone.Unblended)
+	if blended.Fitted != 60 || alone.Fitted != 0 || blended.MRR <= alone.MRR {
+		t.Errorf("its 60 validation facts give %+v, and without the blend %+v", blended, alone)
 	}
 }

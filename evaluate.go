@@ -31,7 +31,7 @@ type Evaluation struct {
 	Metrics
 	ByRelation []RelationMetrics // in order of name
 	Learned    int               // facts that the model was trained on, which flatter it
-	Unblended  int               // validation facts of a default model, whose blend has no say over what it knows
+	Fitted     int               // validation facts of a default model, on which its blend was fitted
 }
 
 // Evaluate ranks the head and the tail of each test fact among all entities. The model's own facts, its validation
@@ -78,7 +78,7 @@ func evaluate(ctx context.Context, use func(func(*contents, *blend.Judge) error)
 			case !c.valid.Has(r.Edge):
 				e.Learned++
 			case blends:
-				e.Unblended++
+				e.Fitted++
 			}
 		}
 		for _, end := range slices.Repeat(unseen, 2) {

@@ -81,7 +81,7 @@ func (c *contents) connect(info Info) {
 		mined, c.world = c.auto.mined, rules.World{True: c.auto.learned, False: graph.New(c.known.Entities(), nil)}
 		c.auto.sources = sync.OnceValue(func() *order.Sources {
 			return &order.Sources{
-				Embedding: c.embedding, Facts: c.auto.learned, Known: c.known, Habits: c.habits, Types: c.typing, Rules: c.ruleScorer(),
+				Embedding: c.embedding, Facts: c.auto.learned, Habits: c.habits, Types: c.typing, Rules: c.ruleScorer(),
 				Text: c.corpus.evidence(c.embedding.Links.Cols),
 			}
 		})

@@ -79,8 +79,8 @@ func (c *evalCommand) rank(ctx context.Context, model *lacuna.Model, out *consol
 	if e.Learned > 0 {
 		out.note(fmt.Sprintf("facts that the model was trained on, which flatter it: %d", e.Learned))
 	}
-	if e.Unblended > 0 {
-		out.note(fmt.Sprintf("validation facts, which the blend knows and so ranks too low: %d; use other facts, or --embedding", e.Unblended))
+	if e.Fitted > 0 {
+		out.note(fmt.Sprintf("validation facts, which the blend was fitted on, and which flatter it: %d", e.Fitted))
 	}
 	if !c.PerRelation {
 		return c.writeRecord(metrics(e.Metrics))

@@ -58,7 +58,7 @@ func (j *Judge) Fit(ctx context.Context, f Fitting) error {
 	for _, other := range others {
 		all = append(all, other.example)
 	}
-	rising := []int{logShare, share}
+	rising := []int{logShare, share, emptyRoom}
 	if j.Plain != nil {
 		rising = []int{logit}
 	}

@@ -18,8 +18,7 @@ import (
 // Sources is where evidence comes from. Nothing else reaches the network.
 type Sources struct {
 	Embedding *embed.Model
-	Facts     *graph.Graph // that the embedding learned
-	Known     *graph.Graph // those and any others that are no candidates
+	Facts     *graph.Graph // that the embedding learned, and that are no candidates
 	Habits    *blend.Habits
 	Rules     *rules.Scorer
 	Text      *Text        // may be nil
@@ -98,7 +97,7 @@ func (s *Sources) compile(pool *kernel.Pool, scores kernel.Matrix, queries []gra
 }
 
 func (c *clerk) compile(d *dossier, scores []float32) {
-	known := c.Known.Answers(d.Query)
+	known := c.Facts.Answers(d.Query)
 	knownScores := make([]float32, len(known))
 	for i, answer := range known {
 		knownScores[i], scores[answer] = scores[answer], rank.Excluded

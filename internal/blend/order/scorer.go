@@ -75,7 +75,7 @@ func (s *Scorer) spare(d *dossier, scores []float32) {
 			scores[candidate] = d.logShares[k] + usualSay
 		}
 	}
-	for _, answer := range s.Known.Answers(d.Query) {
+	for _, answer := range s.Facts.Answers(d.Query) {
 		scores[answer] += usualSay
 	}
 }
