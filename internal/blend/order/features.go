@@ -67,6 +67,12 @@ const (
 	typeLeastRate
 	typeUnseen
 
+	// From how often the words between the two come with the link.
+	wordingMean
+	wordingLogMean
+	wordingBest
+	queryBestWording
+
 	// Features is how many there are.
 	Features
 )
