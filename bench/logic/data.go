@@ -18,6 +18,7 @@ type data struct {
 	text, freebase []lacuna.Fact      // the training cells
 	test           []lacuna.Judgement // every test cell of the evaluated relations; one with no judgement is false
 	rules          *lacuna.Rules
+	premises       []string // their patterns
 	evaluated      []string // the 19 relations
 	concluded      []string // the 12 of those that some rule concludes
 }
@@ -41,6 +42,7 @@ func (d *data) readRules() error {
 	err := d.eachRow("formulae.txt", 1, func(row []string) {
 		if pattern, relation, ok := strings.Cut(row[0], " => "); ok {
 			fmt.Fprintf(&text, "%q(X, Y) => %q(X, Y)\n", pattern, relation)
+			d.premises = append(d.premises, pattern)
 			if !slices.Contains(d.concluded, relation) {
 				d.concluded = append(d.concluded, relation)
 			}
@@ -64,13 +66,15 @@ func (d *data) readMatrix() error {
 			if slices.Contains(d.evaluated, cell.Relation) {
 				d.test = append(d.test, lacuna.Judgement{Fact: cell, True: isTrue[cell]})
 			}
-		case strings.HasPrefix(cell.Relation, "REL$"):
+		case isFreebase(cell):
 			d.freebase = append(d.freebase, cell)
 		default:
 			d.text = append(d.text, cell)
 		}
 	})
 }
+
+func isFreebase(cell lacuna.Fact) bool { return strings.HasPrefix(cell.Relation, "REL$") }
 
 // eachRow visits the lines of a tab-separated file, which must have at least that many cells.
 func (d *data) eachRow(name string, cells int, visit func(row []string)) error {

@@ -14,8 +14,9 @@ import (
 )
 
 type experimentsCommand struct {
-	Only  []string `enum:"zero-shot,few-labels,complete,asymmetry" default:"zero-shot,few-labels,complete,asymmetry" help:"The experiments to run."`
-	Plots string   `default:"bench/.work" placeholder:"DIR" help:"The folder for the plots (bench/.work)."`
+	Only    []string `enum:"zero-shot,few-labels,complete,asymmetry" default:"zero-shot,few-labels,complete,asymmetry" help:"The experiments to run."`
+	Methods []string `enum:"mf,infer,post,pre,joint,auto" default:"mf,infer,post,pre,joint,auto" help:"The methods to run in zero-shot and complete."`
+	Plots   string   `default:"bench/.work" placeholder:"DIR" help:"The folder for the plots (bench/.work)."`
 
 	bench *bench
 	done  map[trial]result // experiments share some runs
@@ -54,7 +55,11 @@ func (c *experimentsCommand) results(ctx context.Context, share float64, methods
 	for _, method := range methods {
 		r, ok := c.done[trial{method, share}]
 		if !ok {
-			if r, err = c.bench.run(ctx, method, settings, c.bench.testTask(share, relations)); err != nil {
+			opt := settings
+			if method == auto {
+				opt = autoSettings
+			}
+			if r, err = c.bench.run(ctx, method, opt, c.bench.testTask(share, relations)); err != nil {
 				return nil, err
 			}
 			if share < 1 {
@@ -67,8 +72,13 @@ func (c *experimentsCommand) results(ctx context.Context, share float64, methods
 	return results, nil
 }
 
+// chosen is those of an experiment's methods, and auto, that were asked for.
+func (c *experimentsCommand) chosen(all []string) []string {
+	return slices.DeleteFunc(append(slices.Clone(all), auto), func(method string) bool { return !slices.Contains(c.Methods, method) })
+}
+
 func (c *experimentsCommand) zeroShot(ctx context.Context) error {
-	results, err := c.results(ctx, 0, methods...)
+	results, err := c.results(ctx, 0, c.chosen(methods)...)
 	if err != nil {
 		return err
 	}
@@ -107,7 +117,7 @@ func (c *experimentsCommand) complete(ctx context.Context) error {
 		}
 		results = append(results, r)
 	}
-	ours, err := c.results(ctx, 1, embeddings...)
+	ours, err := c.results(ctx, 1, c.chosen(embeddings)...)
 	if err != nil {
 		return err
 	}

@@ -50,3 +50,24 @@ func TestNoAnswerReachesTraining(t *testing.T) {
 		t.Error("settings are chosen on a test pair, or on one whose labels are learned")
 	}
 }
+
+func TestAutoHasNothingOfTheCellsThatItHoldsOut(t *testing.T) {
+	d := loadData(t)
+	learned, held := d.holdOut(d.testTask(0, d.concluded).train)
+	text, err := textOf(t.Context(), learned)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if triples := text.Stats().Triples; len(held) == 0 || triples > len(d.text)-len(held) || triples < len(learned)*9/10 {
+		t.Errorf("%d cells are learned and %d held out, and the text has %d triples", len(learned), len(held), triples)
+	}
+	if _, held := d.holdOut(d.testTask(1, d.evaluated).train); slices.ContainsFunc(held, func(f lacuna.Fact) bool { return !isFreebase(f) }) {
+		t.Error("with labels to hand, the blend is fitted on a pattern")
+	}
+}
+
+func TestAPatternBecomesAPhrase(t *testing.T) {
+	if phrase, reversed := phraseOf("path#nn|<-nn<-unit->prep->of->pobj->|pobj:INV"); phrase != "nn unit prep of pobj" || !reversed {
+		t.Errorf("got %q, reversed: %v", phrase, reversed)
+	}
+}

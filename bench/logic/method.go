@@ -20,6 +20,9 @@ type result struct {
 
 // run trains a method for exactly its epochs, with nothing held out, and measures it.
 func (b *bench) run(ctx context.Context, method string, opt lacuna.Options, t task) (result, error) {
+	if method == auto {
+		return b.runAuto(ctx, opt, t)
+	}
 	if method == "mf" && len(t.train) == len(b.text) {
 		// Nothing has named a Freebase relation, so every order is as good as another: all cells tie.
 		return measure(method, t.judged, func(int) float64 { return 0 })

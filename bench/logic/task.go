@@ -20,8 +20,7 @@ func pairOf(f lacuna.Fact) pair { return pair{f.Head, f.Tail} }
 
 // testTask has the text and a share of the Freebase cells. A larger share includes a smaller one.
 func (d *data) testTask(share float64, relations []string) task {
-	labels := slices.Clone(d.freebase)
-	rand.New(rand.NewPCG(0, 0)).Shuffle(len(labels), func(i, j int) { labels[i], labels[j] = labels[j], labels[i] })
+	labels := shuffled(d.freebase)
 	return task{
 		train:  slices.Concat(d.text, labels[:int(share*float64(len(labels)))]),
 		judged: slices.DeleteFunc(slices.Clone(d.test), func(j lacuna.Judgement) bool { return !slices.Contains(relations, j.Relation) }),
@@ -52,4 +51,24 @@ func (d *data) heldOutTask(oneIn uint32, relations []string) task {
 		}
 	}
 	return t
+}
+
+// withPairs keeps the judged cells of a random sample of the pairs.
+func (t task) withPairs(count int) task {
+	var pairs []pair
+	for _, j := range t.judged {
+		pairs = append(pairs, pairOf(j.Fact))
+	}
+	pairs, kept := shuffled(slices.Compact(pairs)), map[pair]bool{}
+	for _, p := range pairs[:min(count, len(pairs))] {
+		kept[p] = true
+	}
+	t.judged = slices.DeleteFunc(slices.Clone(t.judged), func(j lacuna.Judgement) bool { return !kept[pairOf(j.Fact)] })
+	return t
+}
+
+func shuffled[T any](items []T) []T {
+	items = slices.Clone(items)
+	rand.New(rand.NewPCG(0, 0)).Shuffle(len(items), func(i, j int) { items[i], items[j] = items[j], items[i] })
+	return items
 }

@@ -13,7 +13,8 @@ import (
 
 type tuneCommand struct {
 	Labels string   `arg:"" enum:"zero-shot,complete" help:"zero-shot or complete."`
-	Method string   `arg:"" enum:"mf,infer,post,pre,joint" help:"mf, infer, post, pre or joint."`
+	Method string   `arg:"" enum:"mf,infer,post,pre,joint,auto" help:"mf, infer, post, pre, joint or auto."`
+	Pairs  int      `help:"Rank only so many of the held-out pairs, which is quicker; by default all."`
 	Trials []string `arg:"" sep:"none" help:"For each trial, fields of lacuna.Options as JSON: '{\"Samples\":4,\"L2\":0.003}'."`
 }
 
@@ -21,6 +22,9 @@ func (c *tuneCommand) Run(ctx context.Context, b *bench) error {
 	t := b.heldOutTask(1, b.concluded)
 	if c.Labels == "complete" {
 		t = b.heldOutTask(5, b.evaluated)
+	}
+	if c.Pairs > 0 {
+		t = t.withPairs(c.Pairs)
 	}
 	markdown.Header(c.Labels+", "+c.Method, "MAP", "Weighted MAP", "Rules", "Converses")
 	for _, trial := range c.Trials {
