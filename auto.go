@@ -12,7 +12,6 @@ import (
 	"github.com/lacuna/lacuna/internal/graph"
 	"github.com/lacuna/lacuna/internal/rules"
 	"github.com/lacuna/lacuna/internal/rules/mine"
-	"github.com/lacuna/lacuna/internal/text/wording"
 )
 
 const autoModel = "auto"
@@ -58,14 +57,6 @@ func (r *run) sources(measured *embed.Model, habits *blend.Habits) *order.Source
 	return sources
 }
 
-// wordingIn counts what the text's phrases say of some facts and their certain consequences. It is nil without text.
-func (r *run) wordingIn(world rules.World) *wording.Rates {
-	if r.corpus == nil {
-		return nil
-	}
-	return wording.Count(r.corpus.triples, r.corpus.phrases, world.True, r.names.relations.Len())
-}
-
 // fitBlend trains the networks on evidence that lacks the held-out facts. If that helps, the judge then scores each
 // fact by the network that has not seen it, so that probabilities can be fitted on them too.
 func (r *run) fitBlend(ctx context.Context, judge *blend.Judge, measured *embed.Model) (fitted order.Fitted, err error) {
@@ -73,7 +64,6 @@ func (r *run) fitBlend(ctx context.Context, judge *blend.Judge, measured *embed.
 		return fitted, nil
 	}
 	sources := r.sources(measured, r.habitsOf(r.learn, r.firstWorld))
-	sources.Wording = judge.Wording
 	fitted, err = sources.Fit(ctx, r.pool, order.Fitting{
 		HeldOut: r.heldOut, Facts: r.plan.BlendFacts, Seed: r.Seed, Deadline: r.blendEnd,
 		Observe: func(share float64) { r.progress(Progress{Stage: "blending", Done: share, Total: 1}) },
@@ -95,9 +85,8 @@ func (r *run) fitBlend(ctx context.Context, judge *blend.Judge, measured *embed.
 // blending is what the default model has beside its embedding.
 type blending struct {
 	mined   *rules.Table
-	learned *graph.Graph   // the known facts without the validation facts
-	network order.Weights  // nil if the embedding ranks alone
-	wording *wording.Rates // nil without text
+	learned *graph.Graph  // the known facts without the validation facts
+	network order.Weights // nil if the embedding ranks alone
 	sources func() *order.Sources
 }
 
@@ -107,10 +96,6 @@ func (b *blending) fields(withValid bool) []field {
 	}
 	if withValid {
 		fields = append(fields, bindGraph("learned", b.learned)...)
-	}
-	if w := b.wording; w != nil {
-		fields = append(fields, bind("wording.phrase_starts", &w.PhraseStarts), bind("wording.pieces", &w.Pieces), bind("wording.weights", &w.Weights),
-			bind("wording.relation_starts", &w.RelationStarts), bind("wording.cues", &w.Cues), bind("wording.shares", &w.Shares))
 	}
 	return append(fields, bindTables("network", b.network)...)
 }

@@ -26,7 +26,7 @@ func (r *run) model(ctx context.Context, finished bool) (*Model, error) {
 		Entities: r.known.Entities(), Relations: r.names.relations.Len(), Facts: r.known.Len() - c.valid.Len(), ValidFacts: c.valid.Len(),
 	}
 	if r.mined != nil {
-		c.auto = &blending{mined: r.mined, learned: r.known, wording: r.wordingIn(r.world)}
+		c.auto = &blending{mined: r.mined, learned: r.known}
 		if c.valid.Len() > 0 {
 			c.auto.learned = r.learn
 		}
@@ -72,9 +72,6 @@ func (r *run) addEmbedding(ctx context.Context, m *Model, c *contents) error {
 	if t.Paired() && r.heldOut.Len() > 0 { // sampling its candidates takes habits, which the model can do without
 		judge.Habits = r.habitsOf(r.learn, r.firstWorld)
 	}
-	if c.auto != nil {
-		judge.Wording = r.wordingIn(r.firstWorld)
-	}
 	if c.auto != nil && info.Finished {
 		fitted, err := r.fitBlend(ctx, judge, measured)
 		if err != nil {
@@ -84,11 +81,7 @@ func (r *run) addEmbedding(ctx context.Context, m *Model, c *contents) error {
 			c.auto.network, m.header.Network, info.BlendGain = fitted.Weights, widthsOf(fitted.Weights), fitted.MRR-fitted.Before
 		}
 	}
-	fitting := r.fitting(*info)
-	if judge.Wording != nil { // it counts what the rules derive as true, so the fit must not count that as false
-		fitting.Settled = r.firstWorld.True
-	}
-	err := judge.Fit(ctx, fitting)
+	err := judge.Fit(ctx, r.fitting(*info))
 	c.embedding, m.header.Odds = final, judge.Odds
 	if err != nil {
 		return err

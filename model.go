@@ -82,7 +82,7 @@ func (c *contents) connect(info Info) {
 		c.auto.sources = sync.OnceValue(func() *order.Sources {
 			return &order.Sources{
 				Embedding: c.embedding, Facts: c.auto.learned, Habits: c.habits, Types: c.typing, Rules: c.ruleScorer(),
-				Text: c.corpus.evidence(c.embedding.Links.Cols), Wording: c.auto.wording,
+				Text: c.corpus.evidence(c.embedding.Links.Cols),
 			}
 		})
 	}
@@ -129,11 +129,7 @@ func (m *Model) judge(c *contents, pool *kernel.Pool) *blend.Judge {
 	} else if c.blends() {
 		ranker.Scorer = c.auto.sources().Scorer(c.auto.network)
 	}
-	judge := &blend.Judge{Ranker: ranker, Known: c.known, Habits: c.habits, Types: c.typing, Odds: m.header.Odds, Plain: plainReading(m.header.Info), Logic: c.logic}
-	if c.auto != nil {
-		judge.Wording = c.auto.wording
-	}
-	return judge
+	return &blend.Judge{Ranker: ranker, Known: c.known, Habits: c.habits, Types: c.typing, Odds: m.header.Odds, Plain: plainReading(m.header.Info), Logic: c.logic}
 }
 
 // Info describes the model.

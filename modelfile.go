@@ -11,7 +11,6 @@ import (
 	"github.com/lacuna/lacuna/internal/kernel"
 	"github.com/lacuna/lacuna/internal/rules"
 	"github.com/lacuna/lacuna/internal/store"
-	"github.com/lacuna/lacuna/internal/text/wording"
 )
 
 const modelKind = "model"
@@ -77,9 +76,6 @@ func readContents(path string, file *store.File, h header) (*contents, error) {
 		c.auto = &blending{mined: &rules.Table{}, learned: c.known, network: make([]kernel.Matrix, len(h.Network))}
 		if info.ValidFacts > 0 {
 			c.auto.learned = &graph.Graph{}
-		}
-		if c.corpus != nil && file.Has("wording.cues") {
-			c.auto.wording = &wording.Rates{Triples: c.corpus.triples}
 		}
 	}
 	if file.Has("rules.text") {

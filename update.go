@@ -184,7 +184,7 @@ func (u *update) places() []int32 {
 // blending keeps the network, and the mined rules too unless the facts have outgrown them.
 func (u *update) blending(ctx context.Context) (*blending, error) {
 	b, relations := new(*u.old.auto), u.names.relations.Len()
-	b.learned, b.wording = u.learn, u.wordingIn(u.world)
+	b.learned = u.learn
 	if len(b.network) > 0 {
 		b.network = b.network.ForLinks(2 * relations)
 		if u.old.corpus == nil && u.Text != nil {

@@ -13,7 +13,6 @@ const (
 	unanswered // none is
 	emptyRoom  // the room of such a query
 	logit      // what a plain scorer makes of the fact, which then is the only evidence
-	stated     // the log of how many more answers the text seems to state
 	features
 )
 
@@ -21,7 +20,7 @@ const (
 type evidence [features]float64
 
 // Weights are stored by name, so that a feature added later weighs nothing in an older model.
-var featureNames = [features]string{"constant", "log_share", "share", "surplus", "room", "log_answers", "unanswered", "empty_room", "logit", "stated"}
+var featureNames = [features]string{"constant", "log_share", "share", "surplus", "room", "log_answers", "unanswered", "empty_room", "logit"}
 
 func (e evidence) MarshalJSON() ([]byte, error) {
 	named := map[string]float64{}

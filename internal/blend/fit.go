@@ -13,13 +13,10 @@ import (
 // Fitting is what the odds are fitted on.
 type Fitting struct {
 	HeldOut *graph.Graph // facts that the judge knows, but that none of its scorer's sources has
-	Settled *graph.Graph // if not nil, facts whose probability is not the scorer's to give
 	Missing float64      // the share of all true facts that the judge does not know
 	Queries int          // about how many to ask
 	Seed    uint64
 }
-
-func (f Fitting) settles(e graph.Edge) bool { return f.Settled != nil && f.Settled.Has(e) }
 
 // priorOdds expect a query to lack answers by its room, and share them out by the softmax.
 var priorOdds = Odds{
@@ -56,8 +53,7 @@ func (j *Judge) Fit(ctx context.Context, f Fitting) error {
 	if err != nil {
 		return err
 	}
-	trues = j.candidatesOnly(trues, facts, f)
-	others = slices.DeleteFunc(others, func(o other) bool { return f.settles(o.edge) })
+	trues = j.candidatesOnly(trues, facts)
 	all := slices.Clone(trues)
 	for _, other := range others {
 		all = append(all, other.example)
@@ -122,9 +118,9 @@ func bisect[T float32 | float64](low, high T, tooLow func(T) bool) T {
 	return high
 }
 
-func (j *Judge) candidatesOnly(ends []example, facts []graph.Fact, f Fitting) (kept []example) {
+func (j *Judge) candidatesOnly(ends []example, facts []graph.Fact) (kept []example) {
 	for i, end := range ends {
-		if e := facts[i/2].Edge(); !j.unfit(e) && !j.Logic.Forbids(e) && !f.settles(e) && !math.IsInf(end.evidence[logit], 0) {
+		if e := facts[i/2].Edge(); !j.unfit(e) && !j.Logic.Forbids(e) && !math.IsInf(end.evidence[logit], 0) {
 			kept = append(kept, end)
 		}
 	}

@@ -10,19 +10,17 @@ import (
 	"github.com/lacuna/lacuna/internal/graph"
 	"github.com/lacuna/lacuna/internal/kernel"
 	"github.com/lacuna/lacuna/internal/rank"
-	"github.com/lacuna/lacuna/internal/text/wording"
 )
 
 // Judge gives probabilities to facts that are not known. One goroutine uses it at a time.
 type Judge struct {
-	Ranker  *rank.Ranker
-	Known   *graph.Graph
-	Habits  *Habits
-	Odds    Odds
-	Plain   *Plain         // nil for a scorer whose scores mean something only within a query
-	Logic   *Logic         // nil without rules or false facts
-	Types   *Types         // nil without types
-	Wording *wording.Rates // nil without text, and for a named model
+	Ranker *rank.Ranker
+	Known  *graph.Graph
+	Habits *Habits
+	Odds   Odds
+	Plain  *Plain // nil for a scorer whose scores mean something only within a query
+	Logic  *Logic // nil without rules or false facts
+	Types  *Types // nil without types
 }
 
 // Plain is how to read a score that stands for a probability by itself.
@@ -66,7 +64,6 @@ type view struct {
 	logTotal float64 // of the candidates' exponentiated scores
 	logKnown float64 // of the known answers'
 	answers  int     // how many those are
-	stated   float64 // how many more the text seems to state
 }
 
 // OddLoop reports a link from an entity to itself, under a relation that has none.
@@ -92,12 +89,11 @@ func (j *Judge) look(q graph.Query, scores []float32) view {
 	if j.Plain != nil {
 		return view{evidence: evidence{constant: 1}, plain: j.Plain}
 	}
-	return j.viewOf(q, kernel.LogSumExp(scores), kernel.LogSumExp(known), len(answers), j.stated(q, answers))
+	return j.viewOf(q, kernel.LogSumExp(scores), kernel.LogSumExp(known), len(answers))
 }
 
-func (j *Judge) viewOf(q graph.Query, logTotal, logKnown float64, answers int, statedAnswers float64) view {
-	v := view{evidence: evidence{constant: 1}, logTotal: logTotal, logKnown: logKnown, answers: answers, stated: statedAnswers}
-	v.evidence[stated] = logStated(statedAnswers)
+func (j *Judge) viewOf(q graph.Query, logTotal, logKnown float64, answers int) view {
+	v := view{evidence: evidence{constant: 1}, logTotal: logTotal, logKnown: logKnown, answers: answers}
 	logRoom := math.Log(j.Habits.RoomOf(j.Known, q, answers))
 	if answers == 0 {
 		v.evidence[unanswered], v.evidence[emptyRoom] = 1, logRoom
@@ -111,13 +107,13 @@ func (j *Judge) viewOf(q graph.Query, logTotal, logKnown float64, answers int, s
 }
 
 // forgetting is the view of a query if one of its known answers, with the given score, were a candidate.
-func (j *Judge) forgetting(v view, e graph.Edge, score float32) view {
+func (j *Judge) forgetting(v view, q graph.Query, score float32) view {
 	if v.plain != nil {
 		return v
 	}
 	own := float64(score)
 	logKnown := v.logKnown + math.Log1p(-min(math.Exp(own-v.logKnown), 1-1e-6))
-	return j.viewOf(e.Query, own+softplus(v.logTotal-own), logKnown, v.answers-1, v.stated+j.statedOf(e))
+	return j.viewOf(q, own+softplus(v.logTotal-own), logKnown, v.answers-1)
 }
 
 func (v view) of(score float32) evidence {
@@ -201,7 +197,7 @@ func (j *Judge) examine(ctx context.Context, edges []graph.Edge, visit func(edge
 		for _, i := range asked {
 			seen := v
 			if j.Known.Has(edges[i]) {
-				seen = j.forgetting(v, edges[i], own[i])
+				seen = j.forgetting(v, queries[query], own[i])
 			}
 			visit(i, j.raise(v, edges[i], own[i]), seen.of(own[i]))
 		}

@@ -30,7 +30,7 @@ func (j *Judge) Reliability(ctx context.Context, f Fitting) (bins []Bin, err err
 	if err != nil {
 		return nil, err
 	}
-	pairs, err := j.pairUp(ctx, j.candidatesOnly(trues, facts, f), others, f.Queries/5, rng)
+	pairs, err := j.pairUp(ctx, j.candidatesOnly(trues, facts), others, f.Queries/5, rng)
 
 	const count, fewest = 8, 5
 	var sums [count]struct {

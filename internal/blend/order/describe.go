@@ -17,7 +17,7 @@ func (s *Sources) Describe(pool *kernel.Pool, edges []graph.Edge) (features kern
 			queries = append(queries, e.Query)
 		}
 	}
-	features, logShares = kernel.NewMatrix(len(edges), s.featureCount()), make([]float32, len(edges))
+	features, logShares = kernel.NewMatrix(len(edges), Features), make([]float32, len(edges))
 	var scores kernel.Matrix
 	for part := range slices.Chunk(queries, rank.Block(s.Facts.Entities())) {
 		dossiers := make([]dossier, len(part))

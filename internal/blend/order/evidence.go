@@ -13,7 +13,6 @@ import (
 	"github.com/lacuna/lacuna/internal/kernel"
 	"github.com/lacuna/lacuna/internal/rank"
 	"github.com/lacuna/lacuna/internal/rules"
-	"github.com/lacuna/lacuna/internal/text/wording"
 )
 
 // Sources is where evidence comes from. Nothing else reaches the network.
@@ -22,9 +21,8 @@ type Sources struct {
 	Facts     *graph.Graph // that the embedding learned, and that are no candidates
 	Habits    *blend.Habits
 	Rules     *rules.Scorer
-	Text      *Text          // may be nil
-	Types     *blend.Types   // the same; learned from Facts
-	Wording   *wording.Rates // the same
+	Text      *Text        // may be nil
+	Types     *blend.Types // the same; learned from Facts
 
 	clerks sync.Pool
 }
@@ -125,7 +123,6 @@ func (c *clerk) compile(d *dossier, scores []float32) {
 	c.describeGraph(d)
 	c.describeText(d)
 	c.describeTypes(d)
-	c.describeWording(d)
 
 	for _, candidate := range d.candidates {
 		c.places[candidate] = 0

@@ -18,7 +18,6 @@ var kinds = []struct {
 	{"the answer's other facts", degree, leastFit},
 	{"the text", nearness, phraseLikeness},
 	{"the answer's types", typeShare, typeUnseen},
-	{"the words between the two", wordingMean, wordingBest},
 }
 
 // Move is how much higher an answer scores than it would if one kind of evidence were the mean of its query's candidates.

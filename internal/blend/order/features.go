@@ -67,12 +67,6 @@ const (
 	typeLeastRate
 	typeUnseen
 
-	// From how often the words between the two come with the link.
-	wordingMean
-	wordingLogMean
-	wordingBest
-	queryBestWording
-
 	// Features is how many there are.
 	Features
 )

@@ -64,7 +64,7 @@ func (s *Sources) Fit(ctx context.Context, pool *kernel.Pool, f Fitting) (Fitted
 			check = appendLesson(check, d, answers, func(answer int32) bool { return foldOf(d.Entity, answer) == fold })
 		}
 		done := asking + (1-asking)*float64(fold+1)/folds
-		t := newTutor(pool, s.featureCount(), s.Embedding.Links.Rows, rand.New(rand.NewPCG(f.Seed, uint64(5+fold))))
+		t := newTutor(pool, s.Embedding.Links.Rows, rand.New(rand.NewPCG(f.Seed, uint64(5+fold))))
 		w, first, best := t.study(ctx, learn, check, by(done))
 		weights = append(weights, w...)
 		before.add(first)

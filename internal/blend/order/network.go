@@ -33,8 +33,8 @@ type network struct {
 	byLinks  kernel.Matrix
 }
 
-func newNetwork(features int) *network {
-	return &network{dense: [layers]nn.Dense{{In: features, Out: width}, {In: width, Out: narrow}, {In: narrow, Out: 1}}}
+func newNetwork() *network {
+	return &network{dense: [layers]nn.Dense{{In: Features, Out: width}, {In: width, Out: narrow}, {In: narrow, Out: 1}}}
 }
 
 // newWeights start by adding nothing.

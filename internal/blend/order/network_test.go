@@ -38,7 +38,7 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 	}
 	pool, rng := kernel.NewPool(0), rand.New(rand.NewPCG(2, 2))
 	defer pool.Close()
-	tutor, lessons := newTutor(pool, Features, 2, rng), []lesson{randomLesson(rng, 0), randomLesson(rng, 1), randomLesson(rng, 1)}
+	tutor, lessons := newTutor(pool, 2, rng), []lesson{randomLesson(rng, 0), randomLesson(rng, 1), randomLesson(rng, 1)}
 	for _, table := range tutor.weights {
 		for i := range table.Data {
 			table.Data[i] += float32(0.1 * rng.NormFloat64())

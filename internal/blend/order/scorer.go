@@ -18,7 +18,7 @@ type Scorer struct {
 
 // Scorer orders the sources' candidates by the mean of the fitted networks.
 func (s *Sources) Scorer(w Weights) *Scorer {
-	return &Scorer{Sources: s, weights: w, network: newNetwork(s.featureCount())}
+	return &Scorer{Sources: s, weights: w, network: newNetwork()}
 }
 
 // FreshScorer hears, for each candidate, only the network that cannot have been fitted on it.

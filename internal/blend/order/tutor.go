@@ -19,8 +19,8 @@ type tutor struct {
 	steps                            int64
 }
 
-func newTutor(pool *kernel.Pool, features, links int, rng *rand.Rand) *tutor {
-	t := &tutor{network: newNetwork(features), pool: pool, rng: rng}
+func newTutor(pool *kernel.Pool, links int, rng *rand.Rand) *tutor {
+	t := &tutor{network: newNetwork(), pool: pool, rng: rng}
 	t.weights = t.newWeights(t.rng, links)
 	t.average = t.weights.clone()
 	for _, table := range t.weights {

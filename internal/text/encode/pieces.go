@@ -95,20 +95,6 @@ func Knows(name string, vocabulary *graph.Names, phrase string) bool {
 	return false
 }
 
-// Cut is the places in a vocabulary of a phrase's pieces.
-func Cut(name string, vocabulary *graph.Names, phrase string) []int32 {
-	return cutters[name].appendRows(nil, vocabulary, phrase)
-}
-
-func (c *cutter) appendRows(rows []int32, vocabulary *graph.Names, phrase string) []int32 {
-	for _, piece := range c.cut(phrase) {
-		if row, known := vocabulary.ID(piece); known || c.ordered {
-			rows = append(rows, row)
-		}
-	}
-	return rows
-}
-
 // pieces is some phrases as rows of a table.
 type pieces struct {
 	*cutter
@@ -120,7 +106,11 @@ type pieces struct {
 func (p *pieces) Read(ctx context.Context, _ *kernel.Pool, phrases []string) error {
 	p.rows, p.starts = nil, []int{0}
 	for _, phrase := range phrases {
-		p.rows = p.appendRows(p.rows, p.vocabulary, phrase)
+		for _, piece := range p.cut(phrase) {
+			if row, known := p.vocabulary.ID(piece); known || p.ordered {
+				p.rows = append(p.rows, row)
+			}
+		}
 		p.starts = append(p.starts, len(p.rows))
 	}
 	return ctx.Err()
