@@ -33,38 +33,26 @@ func NewCritic(pool *kernel.Pool, relations int, wrong float64) *Critic {
 
 // Learn starts anew, and tells the decoys from the given facts until it is done or a deadline that is not zero has passed.
 func (c *Critic) Learn(ctx context.Context, cases []Case, seed uint64, deadline time.Time) error {
-	const width, batch, epochs, mostSteps, rate, decay, recency = 48, 128, 8, 5000, 0.003, 0.03, 4
+	const width, batch, epochs, mostSteps, rate, decay = 48, 128, 8, 5000, 0.003, 0.03
 	decoys := len(cases) - Given(cases)
 	if c.average = nil; decoys == 0 || decoys == len(cases) {
 		return nil
 	}
 	rng := rand.New(rand.NewPCG(seed, 7))
 	c.hidden, c.last = nn.Dense{In: len(cases[0].features) + c.relations, Out: width}, nn.Dense{In: width, Out: 1}
-	c.weights = append(c.hidden.NewWeights(rng), zeros(c.last.NewWeights(rng))...)
-	c.average = zeros(c.weights)
-	means, squares, part := zeros(c.weights), zeros(c.weights), make([]Case, batch)
-	for step := range min(epochs*len(cases)/batch, mostSteps) {
+	c.weights = append(c.hidden.NewWeights(rng), nn.Zeros(c.last.NewWeights(rng))...)
+	c.average = nn.Zeros(c.weights)
+	optimiser, part := nn.AdamW{Rate: rate, Keep: 1 - rate*decay}, make([]Case, batch)
+	for range min(epochs*len(cases)/batch, mostSteps) {
 		if ctx.Err() != nil || !deadline.IsZero() && time.Now().After(deadline) {
 			break
 		}
 		for i := range part {
 			part[i] = cases[rng.IntN(len(cases))]
 		}
-		for i, gradient := range c.gradients(part, float64(decoys)/float64(len(cases)-decoys)) {
-			weights, average := c.weights[i].Data, c.average[i].Data
-			kernel.Scale(weights, 1-rate*decay)
-			kernel.Adam(weights, means[i].Data, squares[i].Data, gradient.Data, kernel.AdamRate(rate, int64(step+1)))
-			kernel.AddDifference(average, weights, average, (recency+1)/float32(step+1+recency))
-		}
+		optimiser.Step(c.weights, c.average, c.gradients(part, float64(decoys)/float64(len(cases)-decoys)))
 	}
 	return ctx.Err()
-}
-
-func zeros(like []kernel.Matrix) (tables []kernel.Matrix) {
-	for _, table := range like {
-		tables = append(tables, kernel.NewMatrix(table.Rows, table.Cols))
-	}
-	return tables
 }
 
 // gradients are those of the loss of telling which cases are decoys. The wrong ones among the given facts look just

@@ -8,24 +8,23 @@ import (
 	"time"
 
 	"github.com/lacuna/lacuna/internal/kernel"
+	"github.com/lacuna/lacuna/internal/nn"
 )
 
-// tutor trains a network with AdamW, and keeps a running average of its weights.
+// tutor trains one network.
 type tutor struct {
 	*network
-	pool                             *kernel.Pool
-	rng                              *rand.Rand
-	weights, average, means, squares Weights
-	steps                            int64
+	pool             *kernel.Pool
+	rng              *rand.Rand
+	weights, average Weights
+	optimiser        nn.AdamW
 }
 
 func newTutor(pool *kernel.Pool, links int, rng *rand.Rand) *tutor {
-	t := &tutor{network: newNetwork(), pool: pool, rng: rng}
+	const rate, decay = 0.003, 0.05
+	t := &tutor{network: newNetwork(), pool: pool, rng: rng, optimiser: nn.AdamW{Rate: rate, Keep: 1 - rate*decay}}
 	t.weights = t.newWeights(t.rng, links)
 	t.average = t.weights.clone()
-	for _, table := range t.weights {
-		t.means, t.squares = append(t.means, kernel.NewMatrix(table.Rows, table.Cols)), append(t.squares, kernel.NewMatrix(table.Rows, table.Cols))
-	}
 	return t
 }
 
@@ -48,20 +47,14 @@ func (t *tutor) study(ctx context.Context, learn, check []lesson, deadline time.
 
 // teach takes one pass over the lessons, or as much of one as there is time for.
 func (t *tutor) teach(ctx context.Context, lessons []lesson, deadline time.Time) (inTime bool) {
-	const batch, rate, decay, recency = 16, 0.003, 0.05, 4
+	const batch = 16
 	t.rng.Shuffle(len(lessons), func(i, j int) { lessons[i], lessons[j] = lessons[j], lessons[i] })
 	for part := range slices.Chunk(lessons, batch) {
 		if ctx.Err() != nil || passed(deadline) {
 			return false
 		}
 		t.mark(t.weights, part)
-		t.steps++
-		for i, gradient := range t.backward(t.pool, t.weights) {
-			weights, average := t.weights[i].Data, t.average[i].Data
-			kernel.Scale(weights, 1-rate*decay)
-			kernel.Adam(weights, t.means[i].Data, t.squares[i].Data, gradient.Data, kernel.AdamRate(rate, t.steps))
-			kernel.AddDifference(average, weights, average, (recency+1)/float32(t.steps+recency))
-		}
+		t.optimiser.Step(t.weights, t.average, t.backward(t.pool, t.weights))
 	}
 	return true
 }
