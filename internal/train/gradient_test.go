@@ -184,7 +184,7 @@ func TestGradientsReachEveryEncoderThroughMixedPaths(t *testing.T) {
 		for _, encoder := range []string{encode.Token, encode.Ngrams, encode.BiLSTM, "some/model"} {
 			t.Run(model+" "+encoder, func(t *testing.T) {
 				s := posed(t, Settings{
-					Model: model, Loss: Softmax, Samples: 5, Dim: 3, Batch: 6, N3: 0.05, Paths: 4, Walks: 1, PathWeight: 0.5,
+					Model: model, Loss: Softmax, Samples: 5, Dim: 3, Batch: 6, N3: 0.05, Paths: 4, Walks: 4, PathWeight: 0.5,
 					Encoder: encoder, EncoderDim: 2, EncoderLayers: 2, TextWeight: 0.7,
 				})
 				moves := s.entityTerm.moves
