@@ -1,4 +1,4 @@
-"""The default model: its accuracy beside its own embedding's, and how true its probabilities are."""
+"""The default model: its accuracy beside its embedding's, and how true its probabilities are."""
 
 import statistics
 from collections.abc import Iterator

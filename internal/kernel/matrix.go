@@ -10,7 +10,9 @@ type Matrix struct {
 }
 
 // NewMatrix makes a matrix of zeros with no gap between rows.
-func NewMatrix(rows, cols int) Matrix { return Matrix{Allocate[float32](rows * cols), rows, cols, cols} }
+func NewMatrix(rows, cols int) Matrix {
+	return Matrix{Allocate[float32](rows * cols), rows, cols, cols}
+}
 
 // MatrixOf views data as rows of cols floats.
 func MatrixOf(data []float32, cols int) Matrix { return Matrix{data, len(data) / cols, cols, cols} }
