@@ -44,7 +44,9 @@ var started = time.Now()
 
 func main() {
 	// The heap is mostly tables of numbers, which cost nothing to trace, so collecting often saves memory for free.
-	debug.SetGCPercent(20)
+	// A short command is over before that matters, and would spend a fifth of its time collecting.
+	debug.SetGCPercent(400)
+	time.AfterFunc(80*time.Millisecond, func() { debug.SetGCPercent(20) })
 	os.Exit(run(os.Args[1:]))
 }
 
