@@ -21,6 +21,10 @@ type search struct {
 	answers []int32
 	seen    []uint8 // how often each entity has been counted
 	doubts  []float32
+
+	// What the hits are for. The reasons for a query's answers ask it again and again.
+	index *clauseIndex
+	query graph.Query
 }
 
 func newSearch(s *Scorer) *search {
@@ -30,7 +34,10 @@ func newSearch(s *Scorer) *search {
 
 // find lists the clauses that answer a query, until the next call.
 func (s *search) find(index *clauseIndex, q graph.Query) []hit {
-	s.hits, s.answers = s.hits[:0], s.answers[:0]
+	if index == s.index && q == s.query {
+		return s.hits
+	}
+	s.index, s.query, s.hits, s.answers = index, q, s.hits[:0], s.answers[:0]
 	s.walker.Start(q.Entity)
 	s.followChains(&index.chains, 0)
 	if len(index.byProperty) > 0 {
