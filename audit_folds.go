@@ -52,8 +52,6 @@ func (a *auditor) examineFolds(ctx context.Context) error {
 	return nil
 }
 
-func overdue(end time.Time) bool { return !end.IsZero() && time.Now().After(end) }
-
 // examine learns some facts, and describes cases that are not among them.
 func (a *auditor) examine(ctx context.Context, forger *audit.Forger, facts *graph.Graph, cases []audit.Case, end time.Time, advance func(float64)) (*fold, error) {
 	const trainingShare, batch = 0.5, 8192

@@ -34,6 +34,8 @@ func newClock(start time.Time, budget time.Duration, pool *kernel.Pool) clock {
 	return clock{end: start.Add(budget), speed: pool.Speed()}
 }
 
+func overdue(end time.Time) bool { return !end.IsZero() && time.Now().After(end) }
+
 // querySeconds is the time to rank for one query and make use of its scores.
 func (c clock) querySeconds(s Settings, entities int) float64 {
 	const workPerScore = 200 // to store and scan it

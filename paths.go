@@ -11,6 +11,7 @@ import (
 	"github.com/lacuna/lacuna/internal/graph"
 	"github.com/lacuna/lacuna/internal/kernel"
 	"github.com/lacuna/lacuna/internal/rank"
+	"github.com/lacuna/lacuna/internal/train"
 )
 
 // Step is a relation, or else the words that a sentence would have between two entities.
@@ -100,7 +101,7 @@ func (m *Model) Follow(ctx context.Context, p Path, top int) (predictions []Pred
 
 // sharpness turns scores into log-probabilities. Only the softmax trains them as such.
 func (m *Model) sharpness() float32 {
-	if m.Info().Settings.Loss == "softmax" {
+	if m.Info().Settings.Loss == train.Softmax {
 		return 1
 	}
 	return float32(m.header.Odds.Sharpness())

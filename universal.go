@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/lacuna/lacuna/internal/rank"
 	"github.com/lacuna/lacuna/internal/text/encode"
@@ -97,7 +96,7 @@ func (r *run) readPhrases(ctx context.Context) error {
 func (r *run) watchEncoding(phrases int) func(done int) {
 	inTime := true
 	return func(done int) {
-		if inTime && !r.end.IsZero() && time.Now().After(r.end) {
+		if inTime && overdue(r.end) {
 			inTime = false
 			r.notef("the budget ran out with %d of %d phrases encoded, and a pretrained encoder must read them all; "+
 				"give a longer budget, or use --encoder ngrams", done, phrases)

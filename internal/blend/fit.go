@@ -40,12 +40,7 @@ func (j *Judge) Fit(ctx context.Context, f Fitting) error {
 	}
 	seen := held / (held + missing)
 
-	facts := graph.Shuffled(f.HeldOut.Facts(), f.Seed)
-	facts = facts[:min(len(facts), f.Queries/5)]
-	trues := make([]example, 2*len(facts))
-	err := j.examine(ctx, bothEnds(facts), func(i int, _ float32, e evidence) {
-		trues[i] = example{e[:], held / float64(len(facts)), true}
-	})
+	trues, err := j.sampleHeldOut(ctx, f, held)
 	if err != nil {
 		return err
 	}
@@ -53,7 +48,6 @@ func (j *Judge) Fit(ctx context.Context, f Fitting) error {
 	if err != nil {
 		return err
 	}
-	trues = j.candidatesOnly(trues, facts)
 	all := slices.Clone(trues)
 	for _, other := range others {
 		all = append(all, other.example)
@@ -116,6 +110,19 @@ func bisect[T float32 | float64](low, high T, tooLow func(T) bool) T {
 		}
 	}
 	return high
+}
+
+// sampleHeldOut gives both ends of some held-out facts, which stand for so many facts in all.
+func (j *Judge) sampleHeldOut(ctx context.Context, f Fitting, total float64) ([]example, error) {
+	facts := graph.Shuffled(f.HeldOut.Facts(), f.Seed)[:min(f.HeldOut.Len(), f.Queries/5)]
+	ends := make([]example, 2*len(facts))
+	err := j.examine(ctx, bothEnds(facts), func(i int, _ float32, e evidence) {
+		ends[i] = example{e[:], total / float64(len(facts)), true}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return j.candidatesOnly(ends, facts), nil
 }
 
 func (j *Judge) candidatesOnly(ends []example, facts []graph.Fact) (kept []example) {

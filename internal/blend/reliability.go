@@ -3,8 +3,6 @@ package blend
 import (
 	"context"
 	"math/rand/v2"
-
-	"github.com/lacuna/lacuna/internal/graph"
 )
 
 // Bin is the candidates of about one probability.
@@ -18,11 +16,7 @@ type Bin struct {
 func (j *Judge) Reliability(ctx context.Context, f Fitting) (bins []Bin, err error) {
 	f.Seed++ // for other candidates than the odds were fitted on
 	rng := rand.New(rand.NewPCG(f.Seed, 1))
-	facts := graph.Shuffled(f.HeldOut.Facts(), f.Seed)[:min(f.HeldOut.Len(), f.Queries/5)]
-	trues := make([]example, 2*len(facts))
-	err = j.examine(ctx, bothEnds(facts), func(i int, _ float32, e evidence) {
-		trues[i] = example{e[:], j.missing(f) / float64(len(facts)), true}
-	})
+	trues, err := j.sampleHeldOut(ctx, f, j.missing(f))
 	if err != nil {
 		return nil, err
 	}
@@ -30,7 +24,7 @@ func (j *Judge) Reliability(ctx context.Context, f Fitting) (bins []Bin, err err
 	if err != nil {
 		return nil, err
 	}
-	pairs, err := j.pairUp(ctx, j.candidatesOnly(trues, facts), others, f.Queries/5, rng)
+	pairs, err := j.pairUp(ctx, trues, others, f.Queries/5, rng)
 
 	const count, fewest = 8, 5
 	var sums [count]struct {
