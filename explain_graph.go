@@ -74,7 +74,7 @@ func (v vocabulary) role(link graph.Link) string {
 // kind says how usual the entity's role is among those that share another of its roles.
 func (q *inquiry) kind(end graph.Query) {
 	habits := q.c.habits
-	if len(habits.PeerStarts) == 0 || q.c.known.Degree(end.Entity) == 0 { // universal schema counts none
+	if len(habits.Peers.Starts) == 0 || q.c.known.Degree(end.Entity) == 0 { // universal schema counts none
 		return
 	}
 	fits := make([]float32, 2*q.c.relations.Len())

@@ -66,6 +66,9 @@ func readContents(path string, file *store.File, h header) (*contents, error) {
 	if info.Inject != injectInfer {
 		c.embedding = &embed.Model{Form: info.Settings.Form()}
 	}
+	if file.Has("companions.sizes") {
+		c.habits.Companions = &blend.Companions{}
+	}
 	if file.Has("pairs.rows") {
 		c.embedding.Pairs = &embed.Pairs{}
 	}
@@ -162,8 +165,12 @@ func (c *contents) fields() []field {
 		bindNames("entities", c.entities), bindNames("relations", c.relations), bindGraph("known", c.known), bindGraph("valid", c.valid),
 		[]field{
 			bind("habits.loops", &h.Loops), bind("habits.sizes", &h.Sizes),
-			bind("habits.peer_starts", &h.PeerStarts), bind("habits.peers", &h.Peers), bind("habits.peer_shares", &h.PeerShares),
+			bind("habits.peer_starts", &h.Peers.Starts), bind("habits.peers", &h.Peers.Links), bind("habits.peer_shares", &h.Peers.Shares),
 		})
+	if p := h.Companions; p != nil {
+		fields = append(fields, bind("companions.starts", &p.Starts), bind("companions.links", &p.Links),
+			bind("companions.shares", &p.Shares), bind("companions.sizes", &p.Sizes))
+	}
 	fields = append(fields, c.annotations.fields()...)
 	if l := c.logic; l != nil {
 		d := l.Derived

@@ -12,6 +12,7 @@ import (
 	"github.com/lacuna/lacuna/internal/graph"
 	"github.com/lacuna/lacuna/internal/kernel"
 	"github.com/lacuna/lacuna/internal/rank"
+	"github.com/lacuna/lacuna/internal/rules"
 )
 
 const entities, relations = 70, 30
@@ -67,6 +68,7 @@ func TestAPassedDeadlineStillGivesAList(t *testing.T) {
 
 func TestCompleteMatchesJudgingEveryFact(t *testing.T) {
 	j, facts := randomJudge(t), everyFact()
+	j.Odds.Both[3] = 2 // so that some facts make the list by their hint alone
 	verdicts, err := j.Verdicts(t.Context(), facts)
 	if err != nil {
 		t.Fatal(err)
@@ -88,6 +90,27 @@ func TestCompleteMatchesJudgingEveryFact(t *testing.T) {
 				t.Fatalf("top %d: place %d has probability %v, want %v", count, i, got, want[i])
 			}
 		}
+	}
+}
+
+func TestCertainConclusionsCountAsKnownAnswers(t *testing.T) {
+	told, deriving := randomJudge(t), randomJudge(t)
+	told.Habits.Companions, deriving.Habits.Companions = nil, nil
+	q := graph.Query{Entity: 1, Link: graph.Forward(2)}
+	var facts []graph.Fact
+	var derivations []rules.Derivation
+	for answer := range int32(entities) {
+		f := graph.Edge{Query: q, Answer: answer}.Fact()
+		if facts = append(facts, f); answer%10 == 0 && !told.Known.Has(f.Edge()) {
+			told.Known = told.Known.With([]graph.Fact{f})
+			derivations = append(derivations, rules.Derivation{Claim: rules.Claim{Fact: f}, Confidence: 1})
+		}
+	}
+	world := rules.World{True: told.Known, False: graph.New(entities, nil)}
+	deriving.Logic = &Logic{World: world, Settled: world, Constraints: rules.NewConstraints(nil), Derived: NewDerived(entities, derivations)}
+	want, _ := told.Verdicts(t.Context(), facts)
+	if got, err := deriving.Verdicts(t.Context(), facts); err != nil || len(derivations) == 0 || !slices.Equal(got, want) {
+		t.Errorf("with %d facts derived and not given: %v, want %v; %v", len(derivations), got, want, err)
 	}
 }
 

@@ -15,7 +15,7 @@ func (h *hunt) scanCells(ctx context.Context, model *embed.Model) error {
 	pairs, pool, v := model.Pairs.Facts(), h.Ranker.Pool, view{evidence: evidence{constant: 1}, plain: h.Plain}
 	logOdds := func(score float32) float64 {
 		side := h.Odds.side(v.of(score))
-		return h.Odds.both(side, side)
+		return h.Odds.both(sides(side, side, 0))
 	}
 	var vectors, scores kernel.Matrix
 	done := 0

@@ -21,7 +21,7 @@ type Fitting struct {
 // priorOdds expect a query to lack answers by its room, and share them out by the softmax.
 var priorOdds = Odds{
 	Side: evidence{logShare: 1, share: 1, surplus: 0.5, room: 0.5, emptyRoom: 1},
-	Both: [3]float64{0.5, 0.5, 0.5},
+	Both: [4]float64{0.5, 0.5, 0.5, leastWeight},
 }
 
 // Fit sets the odds. It is a regression over every candidate of every query, which a weighted sample stands for, and
@@ -48,9 +48,9 @@ func (j *Judge) Fit(ctx context.Context, f Fitting) error {
 	if err != nil {
 		return err
 	}
-	all := slices.Clone(trues)
-	for _, other := range others {
-		all = append(all, other.example)
+	var all []example
+	for _, e := range slices.Concat(trues, others) {
+		all = append(all, e.example)
 	}
 	rising := []int{logShare, share, emptyRoom}
 	if j.Plain != nil {
@@ -62,7 +62,7 @@ func (j *Judge) Fit(ctx context.Context, f Fitting) error {
 	if err != nil {
 		return err
 	}
-	j.Odds.Both = [3]float64(regression{pairs, seen, j.Odds.Both[:]}.fit(1, 2))
+	j.Odds.Both = [4]float64(regression{pairs, seen, j.Odds.Both[:]}.fit(1, 2, 3))
 
 	// A candidate that turns out not to be among the held-out facts has lost that chance of being true.
 	shift := math.Log(missing) - math.Log(held+missing)
@@ -93,7 +93,7 @@ func (j *Judge) Balance(ctx context.Context, f Fitting) error {
 	j.Odds.Curve[0] += bisect(-most, most, func(shift float64) bool {
 		total := 0.0
 		for _, pair := range pairs {
-			total += pair.weight * Probability(shift+j.Odds.both(pair.evidence[1], pair.evidence[2]))
+			total += pair.weight * Probability(shift+j.Odds.both(pair.evidence))
 		}
 		return total < j.missing(f)
 	})
@@ -113,28 +113,23 @@ func bisect[T float32 | float64](low, high T, tooLow func(T) bool) T {
 }
 
 // sampleHeldOut gives both ends of some held-out facts, which stand for so many facts in all.
-func (j *Judge) sampleHeldOut(ctx context.Context, f Fitting, total float64) ([]example, error) {
+func (j *Judge) sampleHeldOut(ctx context.Context, f Fitting, total float64) ([]end, error) {
 	facts := graph.Shuffled(f.HeldOut.Facts(), f.Seed)[:min(f.HeldOut.Len(), f.Queries/5)]
-	ends := make([]example, 2*len(facts))
-	err := j.examine(ctx, bothEnds(facts), func(i int, _ float32, e evidence) {
-		ends[i] = example{e[:], total / float64(len(facts)), true}
+	edges, ends := bothEnds(facts), make([]end, 2*len(facts))
+	err := j.examine(ctx, edges, func(i int, _ float32, e evidence) {
+		ends[i] = end{example{e[:], total / float64(len(facts)), true}, edges[i]}
 	})
 	if err != nil {
 		return nil, err
 	}
-	return j.candidatesOnly(ends, facts), nil
+	return slices.DeleteFunc(ends, func(e end) bool {
+		forward := e.edge.Fact().Edge()
+		return j.unfit(forward) || j.Logic.Forbids(forward) || math.IsInf(e.evidence[logit], 0)
+	}), nil
 }
 
-func (j *Judge) candidatesOnly(ends []example, facts []graph.Fact) (kept []example) {
-	for i, end := range ends {
-		if e := facts[i/2].Edge(); !j.unfit(e) && !j.Logic.Forbids(e) && !math.IsInf(end.evidence[logit], 0) {
-			kept = append(kept, end)
-		}
-	}
-	return kept
-}
-
-type other struct {
+// end is an example of one end of a fact.
+type end struct {
 	example
 	edge graph.Edge
 }
@@ -142,7 +137,7 @@ type other struct {
 // sampleOthers samples the candidates: queries by their room, and of each query the
 // best candidates and a few of the rest. A relation that only rules conclude is left out: it has no fact to hold out,
 // so all its candidates would pass for false.
-func (j *Judge) sampleOthers(ctx context.Context, f Fitting, rng *rand.Rand) ([]other, error) {
+func (j *Judge) sampleOthers(ctx context.Context, f Fitting, rng *rand.Rand) ([]end, error) {
 	const best, rest = 12, 4
 	sizes := j.Known.RelationSizes(j.Habits.links() / 2)
 	queries, weights := thin(2*f.Queries/5, rng, func(visit func(graph.Query, float64)) {
@@ -152,13 +147,13 @@ func (j *Judge) sampleOthers(ctx context.Context, f Fitting, rng *rand.Rand) ([]
 			}
 		})
 	})
-	rows := make([][]other, len(queries))
+	rows := make([][]end, len(queries))
 	err := j.Ranker.Each(ctx, queries, func(_, i int, scores []float32) {
 		q := queries[i]
 		v := j.look(q, scores)
 		take := func(answer int32, weight float64) {
 			e := v.of(scores[answer])
-			rows[i] = append(rows[i], other{example{e[:], weights[i] * weight, false}, graph.Edge{Query: q, Answer: answer}})
+			rows[i] = append(rows[i], end{example{e[:], weights[i] * weight, false}, graph.Edge{Query: q, Answer: answer}})
 		}
 		for _, top := range rank.Best(scores, best, rank.Excluded) {
 			take(top.Item, 1)
@@ -173,14 +168,14 @@ func (j *Judge) sampleOthers(ctx context.Context, f Fitting, rng *rand.Rand) ([]
 }
 
 // pairUp makes examples of whole facts from those of their ends.
-func (j *Judge) pairUp(ctx context.Context, trues []example, others []other, count int, rng *rand.Rand) (pairs []example, err error) {
-	logOdds := func(e example) float64 { return j.Odds.side(evidence(e.evidence)) }
+func (j *Judge) pairUp(ctx context.Context, trues, others []end, count int, rng *rand.Rand) (pairs []example, err error) {
+	logOdds := func(e end) float64 { return j.Odds.side(evidence(e.evidence)) }
 	for i := 0; i < len(trues); i += 2 {
-		pairs = append(pairs, example{sides(logOdds(trues[i]), logOdds(trues[i+1])), trues[i].weight, true})
+		pairs = append(pairs, example{sides(logOdds(trues[i]), logOdds(trues[i+1]), j.hint(trues[i].edge)), trues[i].weight, true})
 	}
-	others, weights := thin(count, rng, func(visit func(other, float64)) {
+	others, weights := thin(count, rng, func(visit func(end, float64)) {
 		for _, o := range others {
-			visit(o, o.weight*math.Pow(Probability(logOdds(o.example)), 1.25))
+			visit(o, o.weight*math.Pow(Probability(logOdds(o)), 1.25))
 		}
 	})
 	reversed, far := make([]graph.Edge, len(others)), make([]float64, len(others))
@@ -189,8 +184,8 @@ func (j *Judge) pairUp(ctx context.Context, trues []example, others []other, cou
 	}
 	err = j.examine(ctx, reversed, func(i int, _ float32, e evidence) { far[i] = j.Odds.side(e) })
 	for i, o := range others {
-		if near := logOdds(o.example); near >= far[i] { // a fact counts once, by the end that is likelier to be drawn
-			pairs = append(pairs, example{sides(near, far[i]), o.weight * weights[i], false})
+		if near := logOdds(o); near >= far[i] { // a fact counts once, by the end that is likelier to be drawn
+			pairs = append(pairs, example{sides(near, far[i], j.hint(o.edge)), o.weight * weights[i], false})
 		}
 	}
 	return pairs, err

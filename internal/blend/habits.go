@@ -3,7 +3,6 @@ package blend
 import (
 	"github.com/lacuna/lacuna/internal/graph"
 	"github.com/lacuna/lacuna/internal/kernel"
-	"github.com/lacuna/lacuna/internal/rank"
 )
 
 // Habits is how a graph uses each link, which tells where answers are likely to be missing before any is scored.
@@ -12,17 +11,13 @@ type Habits struct {
 	Loops []byte    // for each link, 1 if it ever leads from an entity to itself
 	Sizes []float32 // for each link, how many queries have 1, 2, ... answers; the last counts the rest
 
-	// For each link, the other links that its entities most often have too, and what share of them do.
-	PeerStarts []int64
-	Peers      []graph.Link
-	PeerShares []float32
+	Peers      Peers       // among the links of one entity
+	Companions *Companions // nil in older files
 }
 
 const (
-	sizeClasses      = 8
-	mostPeers        = 128
-	mostLinksCounted = 1024 // of one entity, since every pair of them is
-	leastShare       = 1e-4 // taken for a link that no similar entity has
+	sizeClasses = 8
+	leastShare  = 1e-4 // taken for a link that no similar entity has
 )
 
 // LearnLoops finds Loops alone, which is all that a trained universal schema needs.
@@ -42,46 +37,20 @@ func LearnLoops(g *graph.Graph, relations int) *Habits {
 // LearnHabits counts them in a graph.
 func LearnHabits(g *graph.Graph, relations int) *Habits {
 	links := 2 * relations
-	h := &Habits{Loops: LearnLoops(g, relations).Loops, Sizes: make([]float32, links*sizeClasses), PeerStarts: []int64{0}}
-	holders, held, starts := make([][]int32, links), []graph.Link(nil), []int{0}
+	h := &Habits{Loops: LearnLoops(g, relations).Loops, Sizes: make([]float32, links*sizeClasses), Companions: learnCompanions(g, links)}
+	entities := newGroups(links)
 	for entity := range int32(g.Entities()) {
 		for q, answers := range g.QueriesOf(entity) {
 			h.Sizes[int(q.Link)*sizeClasses+min(len(answers), sizeClasses)-1]++
-			holders[q.Link], held = append(holders[q.Link], entity), append(held, q.Link)
+			entities.add(q.Link)
 		}
-		starts = append(starts, len(held))
+		entities.end()
 	}
-	together, touched := make([]float32, links), []graph.Link(nil)
-	for link, entities := range holders {
-		for _, entity := range entities {
-			own := held[starts[entity]:starts[entity+1]]
-			for _, other := range own[:min(len(own), mostLinksCounted)] {
-				if together[other]++; together[other] == 1 {
-					touched = append(touched, other)
-				}
-			}
-		}
-		top := rank.NewTop[graph.Link](mostPeers, 0)
-		for _, other := range touched {
-			if int(other) != link {
-				top.Add(other, together[other]/float32(len(entities)+1))
-			}
-			together[other] = 0
-		}
-		for _, peer := range top.Best() {
-			h.Peers, h.PeerShares = append(h.Peers, peer.Item), append(h.PeerShares, peer.Score)
-		}
-		h.PeerStarts, touched = append(h.PeerStarts, int64(len(h.Peers))), touched[:0]
-	}
+	h.Peers = entities.peers(func(link graph.Link) float32 { return h.holders(link) + 1 })
 	return h
 }
 
 func (h *Habits) links() int { return len(h.Loops) }
-
-func (h *Habits) peers(link graph.Link) ([]graph.Link, []float32) {
-	lo, hi := h.PeerStarts[link], h.PeerStarts[link+1]
-	return h.Peers[lo:hi], h.PeerShares[lo:hi]
-}
 
 // holders is how many entities have a link.
 func (h *Habits) holders(link graph.Link) float32 {
@@ -91,7 +60,7 @@ func (h *Habits) holders(link graph.Link) float32 {
 // Fits sets, for each link, the share of its holders that have the wanted link too.
 func (h *Habits) Fits(dst []float32, wanted graph.Link) {
 	clear(dst)
-	peers, shares := h.peers(wanted)
+	peers, shares := h.Peers.of(wanted)
 	for i, peer := range peers {
 		dst[peer] = shares[i] * (h.holders(wanted) + 1) / (h.holders(peer) + 1)
 	}
@@ -99,7 +68,7 @@ func (h *Habits) Fits(dst []float32, wanted graph.Link) {
 
 // After is the links that most often lead on from where one ends, other than straight back.
 func (h *Habits) After(link graph.Link) []graph.Link {
-	peers, _ := h.peers(graph.Inverse(link))
+	peers, _ := h.Peers.of(graph.Inverse(link))
 	return peers
 }
 
@@ -126,12 +95,7 @@ func (h *Habits) RoomOf(g *graph.Graph, q graph.Query, answers int) float64 {
 	share := float32(0)
 	if answers == 0 {
 		for has := range g.QueriesOf(q.Entity) {
-			peers, shares := h.peers(has.Link)
-			for i, peer := range peers {
-				if peer == q.Link {
-					share = max(share, shares[i])
-				}
-			}
+			share = max(share, h.Peers.share(has.Link, q.Link))
 		}
 	}
 	return h.Room(q.Link, answers, share)
@@ -156,7 +120,7 @@ func (h *Habits) eachOpening(g *graph.Graph, visit func(q graph.Query, room floa
 		for q, answers := range g.QueriesOf(entity) {
 			visit(q, h.Room(q.Link, len(answers), 0))
 			raise(q.Link, answered)
-			peers, shares := h.peers(q.Link)
+			peers, shares := h.Peers.of(q.Link)
 			for i, peer := range peers {
 				raise(peer, shares[i])
 			}

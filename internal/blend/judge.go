@@ -37,7 +37,7 @@ var (
 )
 
 // PlainOdds take a plain scorer at its word.
-var PlainOdds = Odds{Side: evidence{logit: 1}, Both: [3]float64{0, 0.5, 0.5}}
+var PlainOdds = Odds{Side: evidence{logit: 1}, Both: [4]float64{0, 0.5, 0.5}}
 
 // none is the score that a candidate must be above.
 func (j *Judge) none() float32 {
@@ -47,10 +47,11 @@ func (j *Judge) none() float32 {
 	return rank.Excluded
 }
 
-// Odds weighs the evidence. Each end of a fact gives log-odds of its own, and the fact's follow from the two.
+// Odds weighs the evidence. Each end of a fact gives log-odds of its own, and the fact's follow from the two
+// and from the hint of its pair.
 type Odds struct {
 	Side  evidence   `json:"side"`
-	Both  [3]float64 `json:"both"` // a constant, the higher side, the lower side
+	Both  [4]float64 `json:"both"` // a constant, the higher side, the lower side, the hint
 	Curve curve      `json:"curve,omitempty"`
 }
 
@@ -76,7 +77,7 @@ func (j *Judge) unfit(e graph.Edge) bool { return j.OddLoop(e) || j.Types.RulesO
 
 // look takes what is no candidate out of a query's scores, and sums up the rest.
 func (j *Judge) look(q graph.Query, scores []float32) view {
-	answers := j.Known.Answers(q)
+	answers := j.Logic.withCertain(q, j.Known.Answers(q))
 	known := make([]float32, len(answers))
 	for i, answer := range answers {
 		known[i], scores[answer] = scores[answer], rank.Excluded
@@ -128,12 +129,16 @@ func (v view) of(score float32) evidence {
 
 func (o *Odds) side(e evidence) float64 { return dot(o.Side[:], e[:]) }
 
-func (o *Odds) both(a, b float64) float64 { return o.Curve.at(dot(o.Both[:], sides(a, b))) }
+func (o *Odds) both(whole []float64) float64 { return o.Curve.at(dot(o.Both[:], whole)) }
 
 // alone is the log-odds of a fact of which one end is heard.
 func (o *Odds) alone(e evidence) float64 { return o.Curve.at(o.side(e)) }
 
-func sides(a, b float64) []float64 { return []float64{1, max(a, b), min(a, b)} }
+// sides is the evidence about a whole fact.
+func sides(a, b, hint float64) []float64 { return []float64{1, max(a, b), min(a, b), hint} }
+
+// lift is what a hint is worth, as log-odds at both ends.
+func (o *Odds) lift(hint float64) float64 { return hint * o.Both[3] / (o.Both[1] + o.Both[2]) }
 
 // Answer is a candidate's score and its log-odds, from the side that was asked.
 type Answer struct {
@@ -225,7 +230,8 @@ func (j *Judge) Verdicts(ctx context.Context, facts []graph.Fact) ([]Verdict, er
 		case j.unfit(f.Edge()) || scores[2*i] <= j.none():
 			verdicts[i].Probability = Probability(j.Logic.logOdds(f.Edge()))
 		default:
-			verdicts[i].Probability = Probability(max(j.Logic.logOdds(f.Edge()), j.Odds.both(logOdds[2*i], logOdds[2*i+1])))
+			whole := sides(logOdds[2*i], logOdds[2*i+1], j.hint(f.Edge()))
+			verdicts[i].Probability = Probability(max(j.Logic.logOdds(f.Edge()), j.Odds.both(whole)))
 		}
 	}
 	return verdicts, err

@@ -34,6 +34,17 @@ func (l *Logic) Derivation(f graph.Fact) (rules.Derivation, bool) {
 	return l.Derived.derivation(f)
 }
 
+// withCertain adds to a query's known answers those that follow for certain. As candidates, they would take the whole
+// softmax from the others, and the more of them a query had, the less room it would seem to have.
+func (l *Logic) withCertain(q graph.Query, known []int32) []int32 {
+	if l == nil || len(l.Derived.Answers(q)) == 0 {
+		return known
+	}
+	answers := slices.Concat(known, l.World.True.Answers(q))
+	slices.Sort(answers)
+	return slices.Compact(answers)
+}
+
 func (l *Logic) exclude(q graph.Query, scores []float32) {
 	if l == nil {
 		return

@@ -32,7 +32,7 @@ func (j *Judge) Reliability(ctx context.Context, f Fitting) (bins []Bin, err err
 		heldOut, sampled            int
 	}
 	for _, pair := range pairs {
-		probability := Probability(j.Odds.both(pair.evidence[1], pair.evidence[2]))
+		probability := Probability(j.Odds.both(pair.evidence))
 		if !(probability >= 0) { // an end had no candidates
 			continue
 		}

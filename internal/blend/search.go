@@ -129,28 +129,53 @@ func (h *hunt) list() (findings []Finding) {
 	return findings
 }
 
-// floor is the log-odds that one end of a fact must have for the fact to make the list.
+// floor is the log-odds that one end of a fact must have, with the lift of its hint, for the fact to make the list.
 func (h *hunt) floor() float64 {
 	both := h.Odds.Both
 	return (h.Odds.Curve.before(float64(h.best.Floor())) - both[0]) / (both[1] + both[2])
 }
 
+// lead is a candidate of which one end has been heard.
+type lead struct {
+	graph.Edge
+	logOdds, hint float64
+	promise       float64 // the log-odds, lifted by the hint
+}
+
+// leads is at most count candidates of a query whose promise reaches the floor.
+func (h *hunt) leads(q graph.Query, scores []float32, count int, floor float64) (leads []lead) {
+	v := h.look(q, scores)
+	side := func(answer int32) float64 { return h.Odds.side(v.of(scores[answer])) }
+	take := func(answer int32, hint float64) {
+		if logOdds := side(answer); logOdds+h.Odds.lift(hint) >= floor {
+			leads = append(leads, lead{graph.Edge{Query: q, Answer: answer}, logOdds, hint, logOdds + h.Odds.lift(hint)})
+		}
+	}
+	mayPass := func(answer int32, most float64) bool {
+		return scores[answer] > h.none() && side(answer)+h.Odds.lift(most) >= floor
+	}
+	for _, answer := range h.hinted(q, mayPass) {
+		take(answer, h.hint(graph.Edge{Query: q, Answer: answer}))
+		scores[answer] = rank.Excluded
+	}
+	for _, best := range rank.Best(scores, count, max(h.none(), h.Odds.scoreBelow(v, floor))) {
+		take(best.Item, 0)
+	}
+	slices.SortStableFunc(leads, byPromise)
+	return leads[:min(len(leads), count)]
+}
+
+func byPromise(a, b lead) int { return cmp.Compare(b.promise, a.promise) }
+
 // ask judges from both ends the candidates of the queries that could make the list, at most each of a query.
 func (h *hunt) ask(ctx context.Context, queries []graph.Query, each int) error {
-	rows, floor := make([][]Answer, len(queries)), h.floor()
-	err := h.Ranker.Each(ctx, queries, func(_, i int, scores []float32) {
-		v := h.look(queries[i], scores)
-		for _, best := range rank.Best(scores, each, max(h.none(), h.Odds.scoreBelow(v, floor))) {
-			if logOdds := h.Odds.side(v.of(best.Score)); logOdds >= floor {
-				rows[i] = append(rows[i], Answer{graph.Edge{Query: queries[i], Answer: best.Item}, best.Score, logOdds})
-			}
-		}
-	})
+	rows, floor := make([][]lead, len(queries)), h.floor()
+	err := h.Ranker.Each(ctx, queries, func(_, i int, scores []float32) { rows[i] = h.leads(queries[i], scores, each, floor) })
 	if err != nil {
 		return err
 	}
 	leads := slices.Concat(rows...)
-	slices.SortStableFunc(leads, func(a, b Answer) int { return cmp.Compare(b.LogOdds, a.LogOdds) })
+	slices.SortStableFunc(leads, byPromise)
 	for leads = leads[:min(len(leads), h.mostLeads())]; ; {
 		part := leads[:min(len(leads), max(h.chunk()/2, min(h.Count, 20*h.chunk())))]
 		if err := h.follow(ctx, part); err != nil {
@@ -174,17 +199,19 @@ func (h *hunt) outOfTime() bool {
 }
 
 // follow asks the other end of each lead that still clears the floor.
-func (h *hunt) follow(ctx context.Context, leads []Answer) error {
+func (h *hunt) follow(ctx context.Context, leads []lead) error {
 	var reversed []graph.Edge
-	var near []float64
+	var near []lead
 	for _, lead := range leads {
-		if lead.LogOdds >= h.floor() && !h.judged[lead.Fact()] {
+		if lead.promise >= h.floor() && !h.judged[lead.Fact()] {
 			h.judged[lead.Fact()] = true
-			reversed, near = append(reversed, lead.Reverse()), append(near, lead.LogOdds)
+			reversed, near = append(reversed, lead.Reverse()), append(near, lead)
 		}
 	}
 	logOdds := make([]float64, len(reversed))
-	err := h.examine(ctx, reversed, func(i int, _ float32, e evidence) { logOdds[i] = h.Odds.both(near[i], h.Odds.side(e)) })
+	err := h.examine(ctx, reversed, func(i int, _ float32, e evidence) {
+		logOdds[i] = h.Odds.both(sides(near[i].logOdds, h.Odds.side(e), near[i].hint))
+	})
 	for i, edge := range reversed {
 		h.best.Add(Finding{edge.Fact(), logOdds[i]}, float32(logOdds[i]))
 	}
