@@ -34,10 +34,13 @@ func (b *bench) runAuto(ctx context.Context, opt lacuna.Options, t task) (result
 
 // holdOut takes the cells that the blend is fitted on: of Freebase if there are any, else of patterns that no rule has.
 func (d *data) holdOut(cells []lacuna.Fact) (learned, held []lacuna.Fact) {
-	const count = 1200
-	zeroShot := !slices.ContainsFunc(cells, isFreebase)
+	count, eligible := 1200, func(cell lacuna.Fact) bool { return !slices.Contains(d.premises, cell.Relation) }
+	if slices.ContainsFunc(cells, isFreebase) {
+		isFair := fairIn(cells) // of which there are few, so most are left to learn from
+		count, eligible = 700, func(cell lacuna.Fact) bool { return isFreebase(cell) && isFair(cell) }
+	}
 	for _, cell := range shuffled(cells) {
-		if len(held) < count && (isFreebase(cell) || zeroShot && !slices.Contains(d.premises, cell.Relation)) {
+		if len(held) < count && eligible(cell) {
 			held = append(held, cell)
 		} else {
 			learned = append(learned, cell)

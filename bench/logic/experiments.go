@@ -15,7 +15,7 @@ import (
 
 type experimentsCommand struct {
 	Only    []string `enum:"zero-shot,few-labels,complete,asymmetry" default:"zero-shot,few-labels,complete,asymmetry" help:"The experiments to run."`
-	Methods []string `enum:"mf,infer,post,pre,joint,auto" default:"mf,infer,post,pre,joint,auto" help:"The methods to run in zero-shot and complete."`
+	Methods []string `enum:"mf,infer,post,pre,joint,auto" default:"mf,infer,post,pre,joint" help:"The methods to run in zero-shot and complete; by default all but auto, which is slow."`
 	Plots   string   `default:"bench/.work" placeholder:"DIR" help:"The folder for the plots (bench/.work)."`
 
 	bench *bench
@@ -57,7 +57,7 @@ func (c *experimentsCommand) results(ctx context.Context, share float64, methods
 		if !ok {
 			opt := settings
 			if method == auto {
-				opt = autoSettings
+				opt = lacuna.Options{}
 			}
 			if r, err = c.bench.run(ctx, method, opt, c.bench.testTask(share, relations)); err != nil {
 				return nil, err

@@ -66,6 +66,28 @@ func TestAutoHasNothingOfTheCellsThatItHoldsOut(t *testing.T) {
 	}
 }
 
+func TestFairTuningDropsOnlyPairsThatFreebaseBroughtIn(t *testing.T) {
+	d := loadData(t)
+	all, inFreebase, fair := d.heldOutTask(5, d.evaluated), map[pair]bool{}, map[pair]bool{}
+	for _, cell := range d.freebase {
+		inFreebase[pairOf(cell)] = true
+	}
+	for _, j := range all.fair().judged {
+		fair[pairOf(j.Fact)] = true
+	}
+	dropped := 0
+	for _, j := range all.judged {
+		if !fair[pairOf(j.Fact)] {
+			if dropped++; !inFreebase[pairOf(j.Fact)] {
+				t.Fatalf("%v is left out, though Freebase lacks it", pairOf(j.Fact))
+			}
+		}
+	}
+	if dropped == 0 || len(fair) == 0 {
+		t.Errorf("%d pairs are kept and %d cells dropped", len(fair), dropped)
+	}
+}
+
 func TestAPatternBecomesAPhrase(t *testing.T) {
 	if phrase, reversed := phraseOf("path#nn|<-nn<-unit->prep->of->pobj->|pobj:INV"); phrase != "nn unit prep of pobj" || !reversed {
 		t.Errorf("got %q, reversed: %v", phrase, reversed)

@@ -8,6 +8,3 @@ var (
 	zeroShotSettings = lacuna.Options{Epochs: 100, Dim: 256, L2: new(0.05), RuleWeight: new(3.0)}
 	completeSettings = lacuna.Options{Epochs: 100, Dim: 256, L2: new(0.07), RuleWeight: new(10.0), Samples: 4}
 )
-
-// autoSettings are far smaller than the defaults, to save time, and were not tuned.
-var autoSettings = lacuna.Options{Epochs: 5, Dim: 32, Samples: 256}

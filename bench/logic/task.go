@@ -53,6 +53,25 @@ func (d *data) heldOutTask(oneIn uint32, relations []string) task {
 	return t
 }
 
+// fairIn tells whether a cell's pair has several patterns. A training pair with only one is in the matrix because
+// Freebase has it, so that having one pattern gives its label away.
+func fairIn(cells []lacuna.Fact) func(lacuna.Fact) bool {
+	patterns := map[pair]int{}
+	for _, cell := range cells {
+		if !isFreebase(cell) {
+			patterns[pairOf(cell)]++
+		}
+	}
+	return func(cell lacuna.Fact) bool { return patterns[pairOf(cell)] > 1 }
+}
+
+// fair keeps the judged cells of the pairs with several patterns.
+func (t task) fair() task {
+	isFair := fairIn(t.train)
+	t.judged = slices.DeleteFunc(slices.Clone(t.judged), func(j lacuna.Judgement) bool { return !isFair(j.Fact) })
+	return t
+}
+
 // withPairs keeps the judged cells of a random sample of the pairs.
 func (t task) withPairs(count int) task {
 	var pairs []pair

@@ -14,6 +14,7 @@ import (
 type tuneCommand struct {
 	Labels string   `arg:"" enum:"zero-shot,complete" help:"zero-shot or complete."`
 	Method string   `arg:"" enum:"mf,infer,post,pre,joint,auto" help:"mf, infer, post, pre, joint or auto."`
+	Fair   bool     `help:"Rank only the pairs with several patterns. One with a single pattern is in the matrix only if Freebase has it."`
 	Pairs  int      `help:"Rank only so many of the held-out pairs, which is quicker; by default all."`
 	Trials []string `arg:"" sep:"none" help:"For each trial, fields of lacuna.Options as JSON: '{\"Samples\":4,\"L2\":0.003}'."`
 }
@@ -22,6 +23,9 @@ func (c *tuneCommand) Run(ctx context.Context, b *bench) error {
 	t := b.heldOutTask(1, b.concluded)
 	if c.Labels == "complete" {
 		t = b.heldOutTask(5, b.evaluated)
+	}
+	if c.Fair {
+		t = t.fair()
 	}
 	if c.Pairs > 0 {
 		t = t.withPairs(c.Pairs)
