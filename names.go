@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/lacuna/lacuna/internal/blend"
 	"github.com/lacuna/lacuna/internal/facts"
 	"github.com/lacuna/lacuna/internal/graph"
 )
@@ -101,4 +102,19 @@ func (v vocabulary) index(list *Facts) (known *graph.Graph, others []Fact) {
 		}
 	}
 	return graph.New(v.entities.Len(), ids), others
+}
+
+// Names lists the model's entities and relations.
+func (m *Model) Names() (entities, relations []string, err error) {
+	all := func(names *graph.Names) (list []string) {
+		for id := range int32(names.Len()) {
+			list = append(list, names.Name(id))
+		}
+		return list
+	}
+	err = m.use(func(c *contents, _ *blend.Judge) error {
+		entities, relations = all(c.entities), all(c.relations)
+		return nil
+	})
+	return entities, relations, err
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"unsafe"
 
 	"github.com/edsrzf/mmap-go"
 )
@@ -56,6 +57,22 @@ func Open(path string) (*File, error) {
 	if err != nil {
 		_ = f.Close()
 		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return f, nil
+}
+
+// OpenEmbedded reads a model file that is part of the binary, in place. Its arrays are trusted as the code is, so
+// they cost nothing until they are read. It must not be closed.
+func OpenEmbedded(name, contents string) (*File, error) {
+	if bigEndian() {
+		return nil, errBigEndian
+	}
+	f := &File{path: name, size: int64(len(contents)), mapping: unsafe.Slice(unsafe.StringData(contents), len(contents))}
+	if err := f.readIndex(); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	for name, a := range f.arrays {
+		f.arrays[name] = storedArray{a.Array, func() error { return nil }}
 	}
 	return f, nil
 }

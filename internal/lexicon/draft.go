@@ -1,0 +1,160 @@
+package lexicon
+
+import (
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/lacuna/lacuna/internal/wordnet"
+)
+
+// Triple says that B is the Relation of A.
+type Triple struct {
+	A        Word
+	Relation Relation
+	B        Word
+}
+
+// Source is triples from outside WordNet.
+type Source struct {
+	Name        string
+	Probability float32 // of each
+	Triples     []Triple
+}
+
+// draft is an index in a form that can be added to.
+type draft struct {
+	forest  *forest
+	senses  map[string][]sense // has every lemma
+	ties    map[Triple]tie     // of which only the source and strength are set
+	sources []string
+}
+
+func newDraft(w *wordnet.WordNet, sources []Source) (*draft, error) {
+	if len(w.Synsets) > mostNodes || len(sources) > math.MaxUint8 {
+		return nil, fmt.Errorf("a lexicon holds at most %d synsets and %d files of triples", mostNodes, math.MaxUint8)
+	}
+	d := &draft{newForest(w), map[string][]sense{}, map[Triple]tie{}, []string{wordnetSource}}
+	for _, class := range wordnet.Classes {
+		for lemma, senses := range w.Senses[class] {
+			for rank, s := range senses {
+				rest := sense(class)<<8 | sense(levelOf(s, rank))
+				d.senses[lemma] = append(d.senses[lemma], sense(d.forest.nodes[s.Synset])<<12|rest)
+				for _, node := range d.forest.inherited(s.Synset) {
+					d.senses[lemma] = append(d.senses[lemma], sense(node)<<12|inheritedBit|rest)
+				}
+			}
+		}
+	}
+	d.tiePointers(w)
+	for _, source := range sources {
+		d.sources = append(d.sources, source.Name)
+		for _, t := range source.Triples {
+			d.tie(t, source.Probability)
+		}
+	}
+	return d, nil
+}
+
+// levelOf smooths a tag count by the order of the senses, which is all there is to go by for most lemmas.
+func levelOf(s wordnet.Sense, rank int) int {
+	const lowest = 1.0 / 64
+	weight := float64(s.Count) + max(1/float64(rank+1), lowest)
+	return min(int(math.Round(levelsPerNat*math.Log(weight/lowest))), math.MaxUint8)
+}
+
+func rarityOf(w *wordnet.WordNet, word Word, synset int32) int {
+	top, own := 0, 0
+	for rank, s := range w.Senses[word.Class][word.Lemma] {
+		if top = max(top, levelOf(s, rank)); s.Synset == synset {
+			own = levelOf(s, rank)
+		}
+	}
+	return top - own
+}
+
+func (d *draft) tiePointers(w *wordnet.WordNet) {
+	relations := map[string]Relation{wordnet.Antonym: Antonym, wordnet.Derived: Derived, wordnet.Pertainym: Derived}
+	for synset, s := range w.Synsets {
+		for _, p := range s.Pointers {
+			if relation, ok := relations[p.Symbol]; ok && p.From != wordnet.Whole {
+				target := &w.Synsets[p.Target]
+				a, b := Word{s.Members[p.From].Lemma, s.Class}, Word{target.Members[p.To].Lemma, target.Class}
+				d.tie(Triple{a, relation, b}, likelihood(equalWeight*(rarityOf(w, a, int32(synset))+rarityOf(w, b, p.Target))))
+			}
+		}
+	}
+}
+
+// tie adds a triple from the latest source.
+func (d *draft) tie(t Triple, probability float32) {
+	for _, lemma := range []string{t.A.Lemma, t.B.Lemma} {
+		if _, known := d.senses[lemma]; !known {
+			d.senses[lemma] = nil
+		}
+	}
+	strength := uint8(math.Ceil(float64(probability) * math.MaxUint8))
+	for _, t := range []Triple{t, {t.B, t.Relation.Converse(), t.A}} {
+		if strength > d.ties[t].strength {
+			d.ties[t] = tie{source: uint8(len(d.sources) - 1), strength: strength}
+		}
+	}
+}
+
+// pack makes the index. The embedding has a row for each of the given lemmas, in order.
+func (d *draft) pack(embedded []string) *index {
+	const lemmasPerBucket = 2
+	rows := make(map[string]int, len(embedded))
+	for i, lemma := range embedded {
+		rows[lemma] = i + 1
+	}
+	triples := map[string][]Triple{}
+	for t := range d.ties {
+		triples[t.A.Lemma] = append(triples[t.A.Lemma], t)
+	}
+	buckets := make([][]string, len(d.senses)/lemmasPerBucket+1)
+	for _, lemma := range slices.Sorted(maps.Keys(d.senses)) {
+		bucket := bucketOf(lemma, len(buckets))
+		buckets[bucket] = append(buckets[bucket], lemma)
+	}
+	x, places := &index{buckets: []int32{0}, ends: d.forest.ends, sources: d.sources}, make(map[string]uint32, len(d.senses))
+	for _, lemmas := range buckets {
+		for _, lemma := range lemmas {
+			places[lemma] = uint32(len(x.records))
+			x.records = appendRecord(x.records, lemma, rows[lemma], d.senses[lemma], d.tiesBack(triples[lemma], places))
+		}
+		x.buckets = append(x.buckets, int32(len(x.records)))
+	}
+	return x
+}
+
+// tiesBack keeps the triples that lead to a lemma which has its place already.
+func (d *draft) tiesBack(triples []Triple, places map[string]uint32) (ties []tie) {
+	for _, t := range triples {
+		if place, earlier := places[t.B.Lemma]; earlier {
+			ties = append(ties, tie{place, t.Relation, t.A.Class, t.B.Class, d.ties[t].source, d.ties[t].strength})
+		}
+	}
+	slices.SortFunc(ties, func(a, b tie) int {
+		return cmp.Or(cmp.Compare(a.target, b.target), slices.Compare(a.appendTo(nil), b.appendTo(nil)))
+	})
+	return ties
+}
+
+func appendRecord(dst []byte, lemma string, row int, senses []sense, ties []tie) []byte {
+	slices.Sort(senses)
+	dst = append(binary.AppendUvarint(dst, uint64(len(lemma))), lemma...)
+	for _, n := range []int{row, len(senses), len(ties)} {
+		dst = binary.AppendUvarint(dst, uint64(n))
+	}
+	for _, s := range senses {
+		dst = binary.LittleEndian.AppendUint32(dst, uint32(s))
+	}
+	for _, t := range ties {
+		dst = t.appendTo(dst)
+	}
+	return dst
+}
