@@ -10,7 +10,8 @@ import (
 // Formula reduces a closed term, infers its types, and checks that it is a proposition.
 //
 // Each use of a constant has a type of its own, as a preposition relates events as well as things. A variable named e,
-// e1, e2... is an event. Where nothing decides, a variable with a capital is a proposition and all else is an entity.
+// e1, e2... is an event. Where nothing decides, a variable with a capital is a proposition, and so is a word with
+// arguments, as in _former(_student(x)), unless it is a side of an equation. All else is an entity.
 func Formula(t *Term) (*Term, error) {
 	t, err := Reduce(t)
 	if err != nil {
@@ -23,11 +24,9 @@ func Formula(t *Term) (*Term, error) {
 	if in.expect(t, propGuess); in.err != nil {
 		return nil, in.err
 	}
-	for _, g := range in.capitals {
-		if g = in.find(g); in.guesses[g].open() {
-			in.unify(g, propGuess)
-		}
-	}
+	in.settle(in.capitals, propGuess)
+	in.settle(in.equated, entityGuess)
+	in.settle(in.predications, propGuess)
 	typed := in.annotate(t)
 	return typed, in.err
 }
@@ -42,20 +41,31 @@ type guess struct {
 func (g guess) open() bool { return g.basic == "" && !g.function }
 
 const (
-	eventGuess = 1
-	propGuess  = 2
+	entityGuess = 0
+	eventGuess  = 1
+	propGuess   = 2
 	// A type can double with each variable, so both the work and the result are bounded.
 	mostTypeSteps = 1 << 22
 )
 
 type inference struct {
-	guesses  []guess
-	names    []string // of the enclosing binders
-	scope    []int    // their guesses
-	made     []int    // the guess of each constant, variable and binder, in the order of a walk
-	capitals []int
-	steps    int
-	err      error
+	guesses []guess
+	names   []string // of the enclosing binders
+	scope   []int    // their guesses
+	made    []int    // the guess of each constant, variable and binder, in the order of a walk
+	steps   int
+	err     error
+
+	capitals, equated, predications []int
+}
+
+// settle gives a type to those of the guesses that are still open.
+func (in *inference) settle(guesses []int, typ int) {
+	for _, g := range guesses {
+		if in.guesses[in.find(g)].open() {
+			in.unify(g, typ)
+		}
+	}
 }
 
 func (in *inference) add(g guess) int {
@@ -117,7 +127,9 @@ func (in *inference) guess(t *Term) int {
 	case App:
 		return in.guessCall(t)
 	case Equal:
-		in.expect(t.Args[1], in.guess(t.Args[0]))
+		left := in.guess(t.Args[0])
+		in.equated = append(in.equated, left)
+		in.expect(t.Args[1], left)
 		return propGuess
 	}
 	for _, arg := range t.Args {
@@ -150,6 +162,9 @@ func (in *inference) guessCall(t *Term) int {
 		}
 		in.expect(arg, from)
 		function = to
+	}
+	if head := t.Args[0]; head.Kind == Var || strings.HasPrefix(head.Name, "_") {
+		in.predications = append(in.predications, function)
 	}
 	return function
 }
