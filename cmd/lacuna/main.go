@@ -32,6 +32,7 @@ type commands struct {
 	Split    splitCommand    `cmd:"" help:"Divide facts into training, validation and test files."`
 	Rules    rulesCommands   `cmd:"" help:"Mine, check and apply logic rules."`
 	Info     infoCommand     `cmd:"" help:"Show what a model holds."`
+	Tactic   tacticCommand   `cmd:"" hidden:"" help:"Answer the abduction tactic on stdin and stdout. Coq runs this itself."`
 }
 
 // The exit statuses other than success.
