@@ -12,6 +12,7 @@ type routines struct {
 	scale, shift           func(dst []float32, a float32)
 	divide, gate           func(dst, x []float32)
 	addScaled              func(dst, x []float32, a float32)
+	widen                  func(dst []float32, x []byte, a float32) // whole vectors only
 	addProduct             func(dst, x, y []float32)
 	addDifference          func(dst, x, y []float32, a float32)
 	addSign                func(dst, x, y []float32, a float32)

@@ -25,6 +25,11 @@ var portable = routines{
 			dst[i] += a * x[i]
 		}
 	},
+	widen: func(dst []float32, x []byte, a float32) {
+		for i := range dst {
+			dst[i] = a * float32(int8(x[i]))
+		}
+	},
 	addProduct: func(dst, x, y []float32) {
 		for i := range dst {
 			dst[i] += x[i] * y[i]

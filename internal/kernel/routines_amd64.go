@@ -17,6 +17,9 @@ func divideAVX2(dst []float32, x []float32)
 func addScaledAVX2(dst []float32, x []float32, a float32)
 
 //go:noescape
+func widenAVX2(dst []float32, x []byte, a float32)
+
+//go:noescape
 func addProductAVX2(dst []float32, x []float32, y []float32)
 
 //go:noescape
@@ -108,6 +111,9 @@ func divideAVX512(dst []float32, x []float32)
 
 //go:noescape
 func addScaledAVX512(dst []float32, x []float32, a float32)
+
+//go:noescape
+func widenAVX512(dst []float32, x []byte, a float32)
 
 //go:noescape
 func addProductAVX512(dst []float32, x []float32, y []float32)

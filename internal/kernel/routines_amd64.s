@@ -335,6 +335,31 @@ done:
 	VZEROUPPER
 	RET
 
+// func widenAVX2(dst []float32, x []byte, a float32)
+// Requires: AVX, AVX2
+TEXT ·widenAVX2(SB), NOSPLIT, $0-52
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         x_base+24(FP), CX
+	VBROADCASTSS a+48(FP), Y0
+	MOVQ         dst_len+8(FP), DX
+	CMPQ         DX, $0x08
+	JL           vector_done
+
+vector:
+	VPMOVSXBD (CX), Y1
+	VCVTDQ2PS Y1, Y1
+	VMULPS    Y0, Y1, Y1
+	VMOVUPS   Y1, (AX)
+	ADDQ      $0x08, CX
+	ADDQ      $0x20, AX
+	SUBQ      $0x08, DX
+	CMPQ      DX, $0x08
+	JGE       vector
+
+vector_done:
+	VZEROUPPER
+	RET
+
 // func addProductAVX2(dst []float32, x []float32, y []float32)
 // Requires: AVX, AVX2, FMA3
 TEXT ·addProductAVX2(SB), NOSPLIT, $0-72
@@ -6452,6 +6477,31 @@ single_done:
 	VMOVUPS      Z2, K1, (AX)(BX*1)
 
 done:
+	VZEROUPPER
+	RET
+
+// func widenAVX512(dst []float32, x []byte, a float32)
+// Requires: AVX, AVX512F
+TEXT ·widenAVX512(SB), NOSPLIT, $0-52
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         x_base+24(FP), CX
+	VBROADCASTSS a+48(FP), Z0
+	MOVQ         dst_len+8(FP), DX
+	CMPQ         DX, $0x10
+	JL           vector_done
+
+vector:
+	VPMOVSXBD (CX), Z1
+	VCVTDQ2PS Z1, Z1
+	VMULPS    Z0, Z1, Z1
+	VMOVUPS   Z1, (AX)
+	ADDQ      $0x10, CX
+	ADDQ      $0x40, AX
+	SUBQ      $0x10, DX
+	CMPQ      DX, $0x10
+	JGE       vector
+
+vector_done:
 	VZEROUPPER
 	RET
 

@@ -16,6 +16,16 @@ func Fill(dst []float32, a float32) {
 // Shift does dst += a.
 func Shift(dst []float32, a float32) { active.shift(dst, a) }
 
+// Divide does dst /= x, element by element.
+func Divide(dst, x []float32) { active.divide(dst, x[:len(dst)]) }
+
+// Widen does dst = a x, for bytes that hold signed numbers.
+func Widen(dst []float32, x []byte, a float32) {
+	whole := len(dst) / cacheLine * cacheLine
+	active.widen(dst[:whole], x[:whole], a)
+	portable.widen(dst[whole:], x[whole:], a)
+}
+
 // AddScaled does dst += a x.
 func AddScaled(dst, x []float32, a float32) { active.addScaled(dst, x[:len(dst)], a) }
 

@@ -104,6 +104,23 @@ func TestRoutinesMatchTheirTwins(t *testing.T) {
 	})
 }
 
+func TestWidenReadsSignedBytes(t *testing.T) {
+	eachSet(t, func(t *testing.T) {
+		for _, n := range []int{0, 1, 15, 16, 17, 48, 263} {
+			x, dst := make([]byte, n+1)[1:], make([]float32, n+2)
+			for i := range x {
+				x[i] = byte(37*i + 5)
+			}
+			Widen(dst[1:][:n], x, 0.5)
+			for i, b := range x {
+				if dst[1+i] != float32(int8(b))/2 || dst[0] != 0 || dst[n+1] != 0 {
+					t.Fatalf("%d bytes give %v", n, dst)
+				}
+			}
+		}
+	})
+}
+
 func TestExponentiateOverItsWholeRange(t *testing.T) {
 	eachSet(t, func(t *testing.T) {
 		for x := float32(-80); x <= 0; x += 0.37 {

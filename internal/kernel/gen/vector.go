@@ -19,6 +19,17 @@ func (t *target) arithmetic() {
 		dst, x, a := base("dst"), base("x"), t.scalar("a")
 		t.each(length("dst"), func(at position) { at.accumulate(dst, at.load(x), a) })
 	})
+	t.routine("widen", "(dst []float32, x []byte, a float32)", func() {
+		dst, x, a := base("dst"), base("x"), t.scalar("a")
+		repeat("vector", length("dst"), t.lanes, func() {
+			v := t.vector()
+			VPMOVSXBD(Mem{Base: x}, v)
+			VCVTDQ2PS(v, v)
+			VMOVUPS(t.apply(VMULPS, a, v), Mem{Base: dst})
+			ADDQ(U8(t.lanes), x)
+			ADDQ(U8(t.bytes()), dst)
+		})
+	})
 	t.routine("addProduct", "(dst, x, y []float32)", func() {
 		dst, x, y := base("dst"), base("x"), base("y")
 		t.each(length("dst"), func(at position) { at.accumulate(dst, at.load(x), at.load(y)) })
