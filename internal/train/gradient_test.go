@@ -116,11 +116,20 @@ func (s *stepper) slowLoss() (total float64) {
 		}
 		for i, e := range term.shared.rows {
 			if !slices.Contains(own, e) && s.Loss == Logistic {
-				total += float64(term.shared.mean) * softplus(score(e)+float64(s.logisticOffset()))
+				share := float64(term.shared.mean)
+				if term.shared.uneven {
+					share = math.Exp(float64(term.shared.logShares[i]))
+				}
+				total += share * softplus(score(e)+float64(s.LogisticOffset()))
 			} else if !slices.Contains(own, e) && term.shared.drawn() {
 				sum += math.Exp(score(e) + float64(term.shared.logShares[i]))
 			} else if !slices.Contains(own, e) {
 				sum += math.Exp(score(e))
+			}
+		}
+		for _, rival := range own[c.answers:] {
+			if s.Loss == Logistic {
+				total += softplus(score(rival) + float64(s.LogisticOffset()))
 			}
 		}
 		for _, answer := range own[:c.answers] {
@@ -129,7 +138,7 @@ func (s *stepper) slowLoss() (total float64) {
 			case Softmax:
 				total += math.Log(sum) - score(answer)
 			case Logistic:
-				total += softplus(-score(answer) - float64(s.logisticOffset()))
+				total += softplus(-score(answer) - float64(s.LogisticOffset()))
 			case Margin:
 				for _, negative := range own[1:] {
 					total += max(0, s.Margin+score(negative)-score(answer)) / float64(s.Samples)
@@ -153,7 +162,7 @@ func (s *stepper) slowLoss() (total float64) {
 		}
 		total += s.RelationWeight * math.Log(sum)
 	}
-	return whole + total
+	return whole + total + s.slowSkipGram()
 }
 
 func (s *stepper) rotatedDot(head, link, tail int32) float64 {

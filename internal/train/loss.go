@@ -42,7 +42,12 @@ func logistic(offset float32) loss {
 		if len(shared) > 0 {
 			kernel.Shift(shared, offset)
 			value += shares.mean * kernel.Sigmoid(shared)
-			kernel.Scale(shared, weight*shares.mean)
+			if shares.uneven { // the value, which only shows divergence, stays rough
+				kernel.Divide(shared, shares.chances)
+				kernel.Scale(shared, weight)
+			} else {
+				kernel.Scale(shared, weight*shares.mean)
+			}
 		}
 		return weight * value
 	}

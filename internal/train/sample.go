@@ -12,6 +12,8 @@ type sample struct {
 	columns   []int32   // for each row of the table, its place in rows; stale where it is not there
 	logShares []float32 // the log of how many rows each stands for; nil if all are there
 	mean      float32   // how many rows one stands for on average
+	chances   []float32 // one over how many rows each stands for
+	uneven    bool      // the logistic loss must go by chances, not by the mean
 
 	size       int
 	cumulative []float64 // the chance of each row or an earlier one; nil if nothing is drawn
@@ -45,7 +47,7 @@ func (s *sample) draw(rng *rand.Rand) {
 	if !s.drawn() {
 		return
 	}
-	s.rows, s.logShares = s.rows[:0], s.logShares[:0]
+	s.rows, s.logShares, s.chances = s.rows[:0], s.logShares[:0], s.chances[:0]
 	for slice := range s.size {
 		row, _ := slices.BinarySearch(s.cumulative[:len(s.cumulative)-1], (float64(slice)+rng.Float64())/float64(s.size))
 		if len(s.rows) == 0 || s.rows[len(s.rows)-1] != int32(row) {
@@ -59,7 +61,8 @@ func (s *sample) draw(rng *rand.Rand) {
 		if row > 0 {
 			chance -= s.cumulative[row-1]
 		}
-		s.logShares[i] = float32(math.Log(float64(s.logShares[i]) / (chance * float64(s.size))))
+		share := float64(s.logShares[i]) / (chance * float64(s.size))
+		s.logShares[i], s.chances = float32(math.Log(share)), append(s.chances, float32(1/share))
 	}
 	s.mean = float32(len(s.cumulative)) / float32(len(s.rows))
 }

@@ -26,8 +26,10 @@ type stepper struct {
 	shuffledFor int // the epoch whose order the groups are in
 
 	entityTerm, relationTerm *term
-	logic                    *logic    // nil without rules
-	text                     *phrasing // nil without a corpus
+	logic                    *logic       // nil without rules
+	text                     *phrasing    // nil without a corpus
+	closed                   *closedWorld // nil in an open world
+	skipGram                 *skipGram    // nil without prose
 
 	// Universal schema alone has these.
 	pairs               *embed.Pairs
@@ -94,6 +96,10 @@ func (s *stepper) learn(facts *graph.Graph) {
 		s.learnPairs()
 		return
 	}
+	if s.closed != nil {
+		s.learnClosed()
+		return
+	}
 	if s.text != nil {
 		s.joinText()
 	}
@@ -109,7 +115,7 @@ func (s *stepper) learn(facts *graph.Graph) {
 	case Softmax:
 		s.entityTerm.loss, s.entityTerm.shared = softmax, newSample(s.Samples, entityCounts)
 	case Logistic:
-		s.entityTerm.loss, s.entityTerm.shared = logistic(s.logisticOffset()), newSample(s.Samples, slices.Repeat([]int{1}, len(entityCounts)))
+		s.entityTerm.loss, s.entityTerm.shared = logistic(s.LogisticOffset()), newSample(s.Samples, slices.Repeat([]int{1}, len(entityCounts)))
 	case Margin:
 		s.entityTerm.loss, s.entityTerm.shared = hinge(float32(s.Margin)), &sample{}
 	}
@@ -123,8 +129,8 @@ func (s *stepper) learn(facts *graph.Graph) {
 	}
 }
 
-// logisticOffset starts a product at the share of candidates that are true. A distance only takes away from it.
-func (s *stepper) logisticOffset() float32 {
+// LogisticOffset starts a product at the share of candidates that are true. A distance only takes away from it.
+func (s *stepper) LogisticOffset() float32 {
 	if s.form.Metric != kernel.Dot {
 		return float32(s.Margin)
 	}
@@ -156,6 +162,10 @@ func (s *stepper) regroup() {
 		s.groups = append(s.groups, s.pairGroups...)
 		return
 	}
+	if s.closed != nil {
+		s.groups = s.appendEveryQuery(s.groups)
+		return
+	}
 	s.groups = appendGroups(s.groups, s.facts, s.groupLimit())
 }
 
@@ -175,6 +185,12 @@ func (s *stepper) pose(batch []group, rng *rand.Rand) (edges int) {
 	s.entityTerm.reset()
 	if s.logic != nil {
 		defer s.poseRules(rng)
+	}
+	if s.skipGram != nil {
+		s.skipGram.pose(2*len(batch), rng)
+	}
+	if s.closed != nil {
+		return s.poseClosed(batch, rng)
 	}
 	if s.pairs == nil {
 		return s.poseQueries(batch, rng)
@@ -253,6 +269,9 @@ func (s *stepper) gradients() float64 {
 	if s.logic != nil {
 		loss += s.logic.run(s.pool)
 	}
+	if s.skipGram != nil {
+		loss += s.skipGram.term.run(s.pool)
+	}
 	if s.text != nil {
 		s.text.derive(s.pool, s.penalty())
 	}
@@ -267,6 +286,9 @@ func (s *stepper) penalty() penalty {
 func (s *stepper) step(batch []group, number int64) (loss float64, edges int) {
 	edges = s.pose(batch, s.random(stepStream, number))
 	loss = s.gradients()
+	if s.closed != nil {
+		s.noteRivals(batch)
+	}
 	pace := float32(1)
 	if s.Optimizer == Adam {
 		pace = kernel.AdamRate(1, number)
@@ -275,6 +297,9 @@ func (s *stepper) step(batch []group, number int64) (loss float64, edges int) {
 		for _, t := range s.text.tables {
 			t.update(s.pool, penalty{}, pace*float32(s.EncoderRate))
 		}
+	}
+	if s.skipGram != nil {
+		s.skipGram.term.candidates.update(s.pool, penalty{}, pace*float32(s.Rate))
 	}
 	s.entities.update(s.pool, s.penalty(), pace*float32(s.Rate))
 	s.links.update(s.pool, s.penalty(), pace*float32(s.Rate))

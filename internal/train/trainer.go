@@ -31,6 +31,8 @@ type Data struct {
 	Pairs  *embed.Pairs // for universal schema
 	Rules  []rules.Rule // to learn jointly
 	Stages [2]Inferred  // from Learn, and from Known for the closing stage
+	Closed *Closed      // nil in an open world
+	Prose  *Prose       // may be nil
 }
 
 // Shape is that of the first stage.
@@ -102,6 +104,12 @@ func New(s Settings, data Data, pool *kernel.Pool) *Trainer {
 	if data.Text != nil {
 		t.learnText(*data.Text)
 		t.current.Encoder = t.text.weights
+	}
+	if data.Closed != nil {
+		t.closed = &closedWorld{Closed: *data.Closed}
+	}
+	if data.Prose != nil {
+		t.learnProse(*data.Prose)
 	}
 	t.average, t.best = t.current.Clone(), t.current.Clone()
 	t.ranker = rank.Ranker{Pool: pool}
