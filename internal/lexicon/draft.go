@@ -22,6 +22,7 @@ type Triple struct {
 type Source struct {
 	Name        string
 	Probability float32 // of each
+	AddsLemmas  bool    // all its lemmas get vectors, whatever the list
 	Triples     []Triple
 }
 
@@ -41,15 +42,13 @@ func newDraft(w *wordnet.WordNet, sources []Source) (*draft, error) {
 	for _, class := range wordnet.Classes {
 		for lemma, senses := range w.Senses[class] {
 			for rank, s := range senses {
-				rest := sense(class)<<8 | sense(levelOf(s, rank))
-				d.senses[lemma] = append(d.senses[lemma], sense(d.forest.nodes[s.Synset])<<12|rest)
-				for _, node := range d.forest.inherited(s.Synset) {
-					d.senses[lemma] = append(d.senses[lemma], sense(node)<<12|inheritedBit|rest)
-				}
+				d.senses[lemma] = append(d.senses[lemma], d.sensesOf(s.Synset, class, levelOf(s, rank))...)
 			}
 		}
 	}
 	d.tiePointers(w)
+	d.tieFormations(w)
+	d.tieDefinitions(w)
 	for _, source := range sources {
 		d.sources = append(d.sources, source.Name)
 		for _, t := range source.Triples {
@@ -57,6 +56,21 @@ func newDraft(w *wordnet.WordNet, sources []Source) (*draft, error) {
 		}
 	}
 	return d, nil
+}
+
+// sensesOf is a synset's own sense and those that it inherits.
+func (d *draft) sensesOf(synset int32, class Class, level int) []sense {
+	rest := sense(class)<<8 | sense(level)
+	senses := []sense{sense(d.forest.nodes[synset])<<12 | rest}
+	for _, node := range d.forest.inherited(synset) {
+		senses = append(senses, sense(node)<<12|inheritedBit|rest)
+	}
+	return senses
+}
+
+func (d *draft) has(lemma string) bool {
+	_, found := d.senses[lemma]
+	return found
 }
 
 // levelOf smooths a tag count by the order of the senses, which is all there is to go by for most lemmas.
@@ -92,7 +106,7 @@ func (d *draft) tiePointers(w *wordnet.WordNet) {
 // tie adds a triple from the latest source.
 func (d *draft) tie(t Triple, probability float32) {
 	for _, lemma := range []string{t.A.Lemma, t.B.Lemma} {
-		if _, known := d.senses[lemma]; !known {
+		if !d.has(lemma) {
 			d.senses[lemma] = nil
 		}
 	}
@@ -145,16 +159,21 @@ func (d *draft) tiesBack(triples []Triple, places map[string]uint32) (ties []tie
 }
 
 func appendRecord(dst []byte, lemma string, row int, senses []sense, ties []tie) []byte {
-	slices.Sort(senses)
 	dst = append(binary.AppendUvarint(dst, uint64(len(lemma))), lemma...)
 	for _, n := range []int{row, len(senses), len(ties)} {
 		dst = binary.AppendUvarint(dst, uint64(n))
 	}
-	for _, s := range senses {
-		dst = binary.LittleEndian.AppendUint32(dst, uint32(s))
-	}
+	dst = appendSenses(dst, senses)
 	for _, t := range ties {
 		dst = t.appendTo(dst)
+	}
+	return dst
+}
+
+func appendSenses(dst []byte, senses []sense) []byte {
+	slices.Sort(senses)
+	for _, s := range senses {
+		dst = binary.LittleEndian.AppendUint32(dst, uint32(s))
 	}
 	return dst
 }

@@ -11,16 +11,22 @@ import (
 
 // Lexicon is an index for exact search and an embedding. It is safe for concurrent use.
 type Lexicon struct {
-	index *index
+	index   *index
+	vectors *vectors
 }
 
 // header is what a lexicon's file holds besides arrays.
 type header struct {
+	Kind    string   `json:"kind"`
 	Format  int      `json:"lexicon"`
 	Sources []string `json:"sources"`
+	Floats  int      `json:"floats"`
+	Offset  float32  `json:"offset"`
 }
 
 const format = 1
+
+//go:generate go run ../../cmd/lacuna lexicon build --dim 64 -o english.lacuna
 
 //go:embed english.lacuna
 var english string
@@ -70,12 +76,16 @@ func read(file *store.File, name string) (*Lexicon, error) {
 	if err := file.Meta(&h); err != nil || h.Format != format {
 		return nil, fmt.Errorf("%s is not a lexicon that this version of Lacuna reads; make one with lacuna lexicon build", name)
 	}
-	x := &index{sources: h.Sources}
-	err := cmp.Or(get(file, "lemmas.buckets", &x.buckets), get(file, "lemmas.records", &x.records), get(file, "synsets.ends", &x.ends))
+	x, v := &index{sources: h.Sources}, &vectors{floats: h.Floats, offset: h.Offset}
+	err := cmp.Or(
+		get(file, "lemmas.buckets", &x.buckets), get(file, "lemmas.records", &x.records), get(file, "synsets.ends", &x.ends),
+		get(file, "vectors.numbers", &v.numbers), get(file, "vectors.scales", &v.scales), get(file, "vectors.relations", &v.relations),
+		get(file, "phrases.weights", (*[]float32)(&v.composer)),
+	)
 	if err != nil {
 		return nil, err
 	}
-	return &Lexicon{index: x}, nil
+	return &Lexicon{x, v}, nil
 }
 
 func get[T store.Element](file *store.File, name string, place *[]T) (err error) {
@@ -85,9 +95,11 @@ func get[T store.Element](file *store.File, name string, place *[]T) (err error)
 
 // Save writes the lexicon to a file.
 func (l *Lexicon) Save(path string) error {
-	x := l.index
-	return store.Write(path, header{Format: format, Sources: x.sources}, []store.Array{
+	x, v := l.index, l.vectors
+	return store.Write(path, header{"lexicon", format, x.sources, v.floats, v.offset}, []store.Array{
 		store.NewArray("lemmas.buckets", x.buckets), store.NewArray("lemmas.records", x.records), store.NewArray("synsets.ends", x.ends),
+		store.NewArray("vectors.numbers", v.numbers), store.NewArray("vectors.scales", v.scales), store.NewArray("vectors.relations", v.relations),
+		store.NewArray("phrases.weights", v.composer),
 	})
 }
 
@@ -98,7 +110,10 @@ func (l *Lexicon) Search() Knowledge { return searcher{l.index} }
 func (l *Lexicon) PlainSearch() Knowledge { return plainSearcher{searcher{l.index}} }
 
 // Embedding scores words by their vectors.
-func (l *Lexicon) Embedding() Knowledge { return l.Search() }
+func (l *Lexicon) Embedding() Knowledge { return embedder{l} }
 
 // Both is Search, and the embedding for the words that search cannot relate.
-func (l *Lexicon) Both() Knowledge { return l.Search() }
+func (l *Lexicon) Both() Knowledge { return combined{l} }
+
+// Composition is Embedding as if WordNet lacked the first word, which shows how well phrases are composed.
+func (l *Lexicon) Composition() Knowledge { return composition{l} }
