@@ -37,6 +37,8 @@ func Open(path string) (*Model, error) {
 	m := &Model{file: file}
 	if err = file.Meta(&m.header); err == nil && m.header.Kind == checkpointKind {
 		err = fmt.Errorf("%s is a checkpoint, not a model; run train with --resume to finish it", path)
+	} else if err == nil && m.header.Kind == "lexicon" {
+		err = fmt.Errorf("%s is a lexicon, not a model; give it to --knowledge", path)
 	} else if err == nil && (m.header.Kind != modelKind || m.header.Info.Inject != injectInfer && m.header.Info.Settings.Check() != nil) {
 		err = fmt.Errorf("%s holds no model that this version of Lacuna knows", path)
 	}

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"strings"
 
+	"github.com/lacuna/lacuna"
 	"github.com/lacuna/lacuna/internal/lexicon"
 )
 
@@ -46,26 +48,29 @@ const (
 func LemmaOf(name string) string { return lexicon.LemmaOf(name) }
 
 // OpenKnowledge takes none, which gives nil; search, embedding or both, for the built-in lexicon; or the path of a
-// lexicon or of any other model. Meanings say which relations of such a model are synonym, hypernym, hyponym, antonym
-// or derived; one that has such a name needs no entry. A file stays open as long as the process runs.
+// lexicon or of any other model. A lexicon is used as by both, unless its path follows "search:" or "embedding:".
+// Meanings say which relations of a model are synonym, hypernym, hyponym, antonym or derived; one that has such a
+// name needs no entry. A file stays open as long as the process runs.
 func OpenKnowledge(name string, meanings map[string]string) (Knowledge, error) {
 	ways := map[string]func(*lexicon.Lexicon) Knowledge{
 		"search": (*lexicon.Lexicon).Search, "embedding": (*lexicon.Lexicon).Embedding, "both": (*lexicon.Lexicon).Both,
 	}
-	way, builtIn := ways[name]
-	open := lexicon.Default
+	prefix, path, hasPath := strings.Cut(name, ":")
+	way, open := ways[prefix], lexicon.Default
 	switch {
-	case builtIn || name == "none":
+	case way != nil && hasPath:
+		open = func() (*lexicon.Lexicon, error) { return lexicon.Open(path) }
+	case way != nil || name == "none":
 	case lexicon.IsLexicon(name):
 		way, open = ways["both"], func() (*lexicon.Lexicon, error) { return lexicon.Open(name) }
 	default:
 		if _, err := os.Stat(name); errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("--knowledge is %q; use none, search, embedding, both, or the path of a lexicon or a model", name)
+			return nil, &lacuna.OptionError{Message: fmt.Sprintf("--knowledge is %q; use none, search, embedding, both, or the path of a lexicon or a model", name)}
 		}
 		return openModelKnowledge(name, meanings)
 	}
 	if len(meanings) > 0 {
-		return nil, fmt.Errorf("meanings are for the relations of a model from lacuna train; --knowledge %s takes none", name)
+		return nil, &lacuna.OptionError{Message: "--meaning is for the relations of a model from lacuna train; give that with --knowledge"}
 	}
 	if way == nil {
 		return nil, nil

@@ -3,17 +3,11 @@ package entail
 import (
 	"context"
 	"fmt"
-	"maps"
 	"path/filepath"
-	"slices"
 	"sync"
 
 	"github.com/lacuna/lacuna"
-	"github.com/lacuna/lacuna/internal/graph"
-	"github.com/lacuna/lacuna/internal/lexicon"
 )
-
-const relationChoices = "synonym, hypernym, hyponym, antonym or derived"
 
 // meaning is a relation that a user has named, and what it is in the lexicon's terms.
 type meaning struct {
@@ -23,30 +17,20 @@ type meaning struct {
 
 // meaningsOf picks those of some relations that are given a meaning or are named after one.
 func meaningsOf(relations []string, given map[string]string, file string) (meanings []meaning, err error) {
-	var names graph.Names
-	for _, name := range relations {
-		names.Add(name)
-	}
-	for _, name := range slices.Sorted(maps.Keys(given)) {
-		if _, found := names.ID(name); !found {
-			return nil, fmt.Errorf("%s has no relation %q%s", file, name, graph.DidYouMean(names.Nearest(name, 3)))
-		}
-		if _, ok := lexicon.RelationNamed(given[name]); !ok {
-			return nil, fmt.Errorf("the relation %q cannot mean %q; use %s", name, given[name], relationChoices)
-		}
+	if err := checkMeant(given, relations, file); err != nil {
+		return nil, err
 	}
 	for _, name := range relations {
-		meant, found := given[name]
-		if !found {
-			meant = name
+		relation, found, err := meaningOf(name, given)
+		if err != nil {
+			return nil, err
 		}
-		if relation, ok := lexicon.RelationNamed(meant); ok {
+		if found {
 			meanings = append(meanings, meaning{name, relation})
 		}
 	}
-	if len(meanings) == 0 && len(relations) > 0 {
-		return nil, fmt.Errorf("%s has no relation named %s; say what its relations mean, as in --meaning %q",
-			file, relationChoices, relations[0]+"=hypernym")
+	if len(meanings) == 0 {
+		return nil, fmt.Errorf("%s has no relation named %s; pick one and %s", file, relationChoices, askMeaning(relations[0]))
 	}
 	return meanings, nil
 }

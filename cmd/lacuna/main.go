@@ -31,6 +31,7 @@ type commands struct {
 	Text     textCommand     `cmd:"" help:"Show the textual triples of a corpus."`
 	Split    splitCommand    `cmd:"" help:"Divide facts into training, validation and test files."`
 	Rules    rulesCommands   `cmd:"" help:"Mine, check and apply logic rules."`
+	Lexicon  lexiconCommands `cmd:"" help:"Query or build the knowledge of words that proofs borrow."`
 	Info     infoCommand     `cmd:"" help:"Show what a model holds."`
 	Tactic   tacticCommand   `cmd:"" hidden:"" help:"Answer the abduction tactic on stdin and stdout. Coq runs this itself."`
 }

@@ -14,7 +14,7 @@ import (
 // trainFlags are zero or nil when not given.
 type trainFlags struct {
 	Model   string   `group:"Training" placeholder:"NAME" help:"auto, complex, distmult, rotate, transe or universal-schema."`
-	Preset  string   `group:"Training" placeholder:"NAME" help:"The model of a paper: transe, transe-comp, ug-transe, ug-transe-comp or logic-mf."`
+	Preset  string   `group:"Training" placeholder:"NAME" help:"The model of a paper: transe, transe-comp, ug-transe, ug-transe-comp, lexical-complex or logic-mf."`
 	Config  *string  `group:"Training" placeholder:"FILE" help:"Settings in a JSON file, such as tune writes. They beat a preset, and other options beat them."`
 	Valid   *string  `group:"Training" xor:"valid" placeholder:"FILE" help:"Facts to measure on, never learned and never proposed. By default some facts are held out, and learned last."`
 	NoValid bool     `group:"Training" xor:"valid" help:"Hold nothing out: run every epoch, and leave the probabilities unfitted."`
