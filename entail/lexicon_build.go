@@ -64,31 +64,39 @@ func BuildLexicon(ctx context.Context, opt LexiconOptions) error {
 	if err != nil {
 		return err
 	}
-	if opt.Note != nil {
-		opt.Note(fmt.Sprintf("%d facts among %d lemmas", len(set.Facts), set.Lemmas.Len()))
-	}
+	opt.notef("%d facts among %d lemmas", len(set.Facts), set.Lemmas.Len())
 	if opt.Facts != "" {
 		if err := saveDataSet(opt.Facts, set); err != nil || opt.Output == "" {
 			return err
 		}
 	}
+	var reached train.Progress
+	training.Observe = func(p train.Progress) error {
+		if reached = p; opt.Progress != nil {
+			opt.Progress(lacuna.Progress{Stage: "training", Done: p.Epochs, Total: p.Planned})
+		}
+		return nil
+	}
 	l, err := set.Learn(ctx, set.Facts, training)
 	if err != nil {
 		return err
 	}
+	if reached.Epochs < reached.Planned {
+		opt.notef("the budget ran out after %.1f of %.0f epochs; search is whole, but the embedding will miss more", reached.Epochs, reached.Planned)
+	}
 	return l.Save(opt.Output)
+}
+
+func (o LexiconOptions) notef(format string, args ...any) {
+	if o.Note != nil {
+		o.Note(fmt.Sprintf(format, args...))
+	}
 }
 
 func (o LexiconOptions) training() lexicon.Training {
 	t := lexicon.Training{Dim: o.Dim, Epochs: o.Epochs, Seed: o.Seed, Threads: o.Threads, Corpus: o.Corpus, SkipGram: o.SkipGram}
 	if o.Budget > 0 {
 		t.Deadline = time.Now().Add(o.Budget)
-	}
-	if o.Progress != nil {
-		t.Observe = func(p train.Progress) error {
-			o.Progress(lacuna.Progress{Stage: "training", Done: p.Epochs, Total: p.Planned})
-			return nil
-		}
 	}
 	return t
 }

@@ -26,8 +26,8 @@ type header struct {
 
 const format = 1
 
-//go:generate go run ../../cmd/lacuna lexicon build --dim 64 -o english.lacuna
-
+// english is made by "lacuna lexicon build --dim 64". Every version stays in the history, so commit it rarely.
+//
 //go:embed english.lacuna
 var english string
 

@@ -85,8 +85,7 @@ func (x *index) analyse(w Word) (p phrase, ok bool) {
 		return p, false
 	}
 	p.class, p.head.row = w.Class, noRow
-	for word, rest := "", w.Lemma; rest != ""; {
-		word, rest, _ = strings.Cut(rest, "_")
+	for word := range strings.SplitSeq(w.Lemma, "_") {
 		role := roleOf(word)
 		if p.linked = p.linked || role == linker; role == article || role == linker {
 			continue
