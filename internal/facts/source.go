@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 	"syscall"
@@ -105,6 +106,22 @@ func (s *Source) Skip(size int) {
 		lines-- // the other half is still to come
 	}
 	s.skip(size, lines)
+}
+
+// Rest returns all the text that is left, unless that is more than limit MiB.
+func (s *Source) Rest(limit int) (string, *Error) {
+	var all strings.Builder
+	for {
+		text, err := s.Peek()
+		if err != nil || text == "" {
+			return all.String(), err
+		}
+		if all.Len()+len(text) > limit<<20 {
+			return "", &Error{Problem: fmt.Sprintf("the text is longer than %d MiB", limit), Advice: "split it into several files"}
+		}
+		all.WriteString(text)
+		s.Skip(len(text))
+	}
 }
 
 func (s *Source) fill() *Error {
