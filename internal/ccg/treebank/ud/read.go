@@ -1,0 +1,202 @@
+// Package ud turns English Universal Dependencies trees into CCG derivations in the Parallel Meaning Bank's style.
+package ud
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lacuna/lacuna/internal/ccg"
+)
+
+// Sentence is a dependency tree. Converting it uses it up.
+type Sentence struct {
+	words []*word
+	root  *word
+}
+
+type word struct {
+	ccg.Token
+	position          int
+	class, features   string // the universal part of speech and features
+	relation, subtype string // nsubj and pass in nsubj:pass
+	head              *word
+	kids              []*word // the dependents that are not yet in the derivation, in order, without punctuation
+	objectOf          *word   // the verb of a relative clause that has this noun as its missing object
+	spaceAfter        bool
+
+	leaf                 *ccg.Tree
+	doubtful             bool
+	gap                  bool // it stands for a phrase that has moved to the front, and its class is a category
+	perfect, existential bool // the verb follows "have", or "there"
+}
+
+// Read reads the text of a CoNLL-U file.
+func Read(text, name string) ([]*Sentence, error) {
+	var sentences []*Sentence
+	var rows [][]string
+	number := 0
+	for line := range strings.Lines(text + "\n\n") {
+		number++
+		line = strings.TrimRight(line, "\r\n")
+		switch cells := strings.Split(line, "\t"); {
+		case line == "" && len(rows) > 0:
+			sentence := newSentence(rows)
+			if sentence == nil {
+				return nil, fmt.Errorf("%s:%d: the heads of the sentence above do not form a tree", name, number)
+			}
+			sentences, rows = append(sentences, sentence), nil
+		case line == "" || line[0] == '#':
+		case len(cells) != 10:
+			return nil, fmt.Errorf("%s:%d: found %d columns, but CoNLL-U has 10", name, number, len(cells))
+		case !strings.ContainsAny(cells[0], "-."): // neither a range of words nor an elided one
+			rows = append(rows, cells)
+		}
+	}
+	return sentences, nil
+}
+
+func newSentence(rows [][]string) *Sentence {
+	words := make([]*word, len(rows)+1) // word 0 is the nil above the root
+	for i, row := range rows {
+		w := &word{Token: ccg.Token{Word: row[1], Lemma: strings.ToLower(row[2]), Tag: row[4]}, position: i, class: row[3], features: row[5]}
+		w.relation, w.subtype, _ = strings.Cut(row[7], ":")
+		w.spaceAfter = !strings.Contains(row[9], "SpaceAfter=No")
+		if w.Lemma == "_" {
+			w.Lemma = strings.ToLower(w.Word)
+		}
+		words[i+1] = w
+	}
+	for i, row := range rows {
+		head, err := strconv.Atoi(row[6])
+		if err != nil || head < 0 || head > len(rows) {
+			return nil
+		}
+		words[i+1].head = words[head]
+		for edge := range strings.SplitSeq(row[8], "|") {
+			if verb, err := strconv.Atoi(strings.TrimSuffix(edge, ":obj")); err == nil && verb > i+1 && verb <= len(rows) {
+				words[i+1].objectOf = words[verb]
+			}
+		}
+	}
+	s := &Sentence{words: words[1:]}
+	if !s.isTree() {
+		return nil
+	}
+	s.joinHyphens()
+	s.link()
+	return s
+}
+
+func (s *Sentence) isTree() bool {
+	roots := 0
+	for _, w := range s.words {
+		if w.head == nil {
+			roots++
+		}
+		if w.depth(len(s.words)) == len(s.words) {
+			return false
+		}
+	}
+	return roots == 1
+}
+
+func (w *word) depth(limit int) int {
+	depth := 0
+	for ; w.head != nil && depth < limit; w = w.head {
+		depth++
+	}
+	return depth
+}
+
+// joinHyphens makes one token of "four", "-" and "legged", which takes the place of the highest of them.
+func (s *Sentence) joinHyphens() {
+	for i := 1; i+1 < len(s.words); i++ {
+		parts := s.words[i-1 : i+2]
+		before, after := parts[0], parts[2]
+		if parts[1].Word != "-" || before.spaceAfter || parts[1].spaceAfter || before.class == "PUNCT" || after.class == "PUNCT" {
+			continue
+		}
+		top := slices.MinFunc([]*word{after, before, parts[1]}, func(a, b *word) int { return a.depth(len(s.words)) - b.depth(len(s.words)) })
+		top.Word, top.Lemma = before.Word+"-"+after.Word, strings.ToLower(before.Word)+"-"+after.Lemma
+		top.spaceAfter = after.spaceAfter
+		if top.is("amod") {
+			top.class, top.Tag, top.Lemma = "ADJ", "JJ", strings.ToLower(top.Word)
+		}
+		for _, w := range s.words {
+			if w != top && slices.Contains(parts, w.head) {
+				w.head = top
+			}
+		}
+		s.words = slices.Replace(s.words, i-1, i+2, top)
+		i--
+	}
+}
+
+func (s *Sentence) link() {
+	for i, w := range s.words {
+		w.position = i
+		switch {
+		case w.head == nil:
+			s.root = w
+		case !w.is("punct"):
+			w.head.kids = append(w.head.kids, w)
+		}
+	}
+}
+
+func (w *word) is(relations ...string) bool { return slices.Contains(relations, w.relation) }
+
+func (w *word) means(lemmas ...string) bool { return slices.Contains(lemmas, w.Lemma) }
+
+func (w *word) tagged(tags ...string) bool { return slices.Contains(tags, w.Tag) }
+
+// kid is the first dependent in one of the relations, or nil.
+func (w *word) kid(relations ...string) *word {
+	for _, k := range w.kids {
+		if k.is(relations...) {
+			return k
+		}
+	}
+	return nil
+}
+
+func (w *word) has(relations ...string) bool { return w.kid(relations...) != nil }
+
+// take removes and returns the dependents that pass a test.
+func (w *word) take(test func(*word) bool) []*word {
+	var taken, kept []*word
+	for _, k := range w.kids {
+		if test(k) {
+			taken = append(taken, k)
+		} else {
+			kept = append(kept, k)
+		}
+	}
+	w.kids = kept
+	return taken
+}
+
+func (w *word) drop(kid *word) { w.take(func(k *word) bool { return k == kid }) }
+
+// sides removes the dependents and returns those of each side, nearest first.
+func (w *word) sides() (left, right []*word) {
+	left = w.take(func(k *word) bool { return k.position < w.position })
+	slices.Reverse(left)
+	right, w.kids = w.kids, nil
+	return left, right
+}
+
+// find is the first word of the phrase, from the top down, that passes a test.
+func (w *word) find(test func(*word) bool) *word {
+	if test(w) {
+		return w
+	}
+	for _, k := range w.kids {
+		if found := k.find(test); found != nil {
+			return found
+		}
+	}
+	return nil
+}
