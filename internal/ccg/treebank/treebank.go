@@ -14,6 +14,7 @@ import (
 
 	"github.com/lacuna/lacuna/internal/ccg"
 	"github.com/lacuna/lacuna/internal/ccg/format"
+	"github.com/lacuna/lacuna/internal/ccg/treebank/own"
 	"github.com/lacuna/lacuna/internal/ccg/treebank/ud"
 )
 
@@ -150,4 +151,14 @@ func readFile(path string) (string, error) {
 		}
 	}
 	return string(data), nil
+}
+
+// Own makes model-labelled sentences of the kinds that the treebanks lack: descriptions of scenes and textbook statements.
+func Own(seed uint64, count int) []Sentence {
+	generator := own.New(seed)
+	sentences := make([]Sentence, count)
+	for i := range sentences {
+		sentences[i] = fromTree(generator.Sentence(), "own")
+	}
+	return sentences
 }
