@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/lacuna/lacuna/internal/ccg"
-	"github.com/lacuna/lacuna/internal/ccg/treebank/derive"
 	"github.com/lacuna/lacuna/internal/ccg/treebank/ud"
 )
 
@@ -67,7 +66,7 @@ func merge(versions []Sentence) []Sentence {
 }
 
 func sameLeaves(a, b Sentence) bool {
-	return slices.EqualFunc(a.Categories, b.Categories, derive.Equal) &&
+	return slices.EqualFunc(a.Categories, b.Categories, (*ccg.Category).Equal) &&
 		slices.EqualFunc(a.Tokens, b.Tokens, func(x, y ccg.Token) bool { return x.Word == y.Word })
 }
 

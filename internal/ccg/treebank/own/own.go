@@ -141,7 +141,7 @@ func (g *Generator) sequence(items []string, settings scope) (*ccg.Tree, []strin
 		if item == "[^" {
 			left = derive.Raise(left)
 		} else if item != "[" {
-			left = derive.Change(left, derive.Category(item[1:]))
+			left = derive.Change(left, ccg.MustCategory(item[1:]))
 		}
 	case strings.Contains(item, "|"):
 		left = g.leaf(strings.Split(item, "|"))
@@ -181,5 +181,5 @@ func (g *Generator) leaf(fields []string) *ccg.Tree {
 	case len(fields) > 3:
 		lemma = fields[3]
 	}
-	return &ccg.Tree{Category: derive.Category(fields[2]), Token: ccg.Token{Word: word, Lemma: strings.ToLower(lemma), Tag: tag}}
+	return &ccg.Tree{Category: ccg.MustCategory(fields[2]), Token: ccg.Token{Word: word, Lemma: strings.ToLower(lemma), Tag: tag}}
 }

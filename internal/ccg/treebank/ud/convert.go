@@ -68,7 +68,7 @@ func (c *converter) inOrder(t *ccg.Tree) bool {
 	return ordered && placed == 0
 }
 
-func cat(text string) *ccg.Category { return derive.Category(text) }
+func cat(text string) *ccg.Category { return ccg.MustCategory(text) }
 
 func (c *converter) leaf(w *word, category *ccg.Category) *ccg.Tree {
 	w.leaf = &ccg.Tree{Category: category, Token: w.Token}
@@ -77,6 +77,9 @@ func (c *converter) leaf(w *word, category *ccg.Category) *ccg.Tree {
 }
 
 func (c *converter) join(left, right *ccg.Tree) *ccg.Tree {
+	if right.Rule == ccg.Fragments && left.Category.Slash == '/' { // its argument was read off a failure
+		c.doubt(left)
+	}
 	if t := derive.Join(left, right); t != nil {
 		return t
 	}

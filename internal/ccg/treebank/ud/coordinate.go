@@ -13,12 +13,17 @@ type conjunct struct {
 }
 
 func takeConjunction(w *word) *word {
-	if len(w.kids) == 0 || !w.kids[0].is("cc") || w.kids[0].position > w.position {
+	if len(w.kids) == 0 || !w.kids[0].is("cc") && !w.kids[0].isResultative(w) || w.kids[0].position > w.position {
 		return nil
 	}
 	conjunction := w.kids[0]
 	w.drop(conjunction)
 	return conjunction
+}
+
+// isResultative reports the "so" of "it rained, so we left".
+func (w *word) isResultative(clause *word) bool {
+	return w.is("advmod") && w.means("so") && clause.has("nsubj")
 }
 
 func (c *converter) queue(right []*word) []conjunct {
@@ -71,7 +76,7 @@ func (c *converter) conjoin(t *ccg.Tree, next conjunct) *ccg.Tree {
 		return &ccg.Tree{Category: t.Category, Rule: ccg.Fragments, Left: t, Right: next.tree}
 	}
 	category := cat("conj")
-	if !next.tree.Category.Matches(t.Category) {
+	if !next.tree.Category.Matches(t.Category) || link.is("advmod") {
 		category = derive.Forward(modifierOf(t.Category, '\\'), next.tree.Category)
 	}
 	return c.join(t, c.join(c.functionWord(link, category), next.tree))
@@ -128,12 +133,10 @@ func (c *converter) complete(w *word, result *ccg.Category, right []*word, isArg
 
 func (c *converter) argument(w *word) *ccg.Tree {
 	switch {
-	case w.subtype == "prt":
+	case w.isParticle():
 		return c.modified(w, cat("PR"))
 	case w.is("expl"):
 		return c.subject(w)
-	case w.is("advmod"):
-		return c.recast(c.phrase(w), cat("PP"), false)
 	}
 	return c.phrase(w)
 }

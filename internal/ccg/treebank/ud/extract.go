@@ -21,7 +21,7 @@ func (c *converter) frontedPhrase(clause *word) *word {
 	for w.head != clause && !w.head.isClause() && w.head.position < clause.position && w.is("det", "nmod", "advmod", "amod") {
 		w = w.head
 	}
-	if w.head != clause && w.head.position < clause.position || w.has("acl", "advcl") {
+	if w.head != clause && w.head.position < clause.position || w.has("acl", "advcl") || w.is("cc", "mark") {
 		return nil
 	}
 	return w
@@ -170,7 +170,7 @@ func (c *converter) addGap(head *word, relation string, preposition *word) *word
 		gap.position, gap.kids, preposition.relation = preposition.position, []*word{preposition}, "case"
 	} else {
 		for _, k := range head.kids {
-			if k.is("obj", "iobj", "xcomp", "nsubj") || k.subtype == "prt" {
+			if k.is("obj", "iobj", "xcomp", "nsubj") || k.isParticle() {
 				gap.position = max(gap.position, k.position)
 			}
 		}

@@ -1,13 +1,15 @@
 package ud
 
 import (
+	"slices"
+
 	"github.com/lacuna/lacuna/internal/ccg"
 	"github.com/lacuna/lacuna/internal/ccg/treebank/derive"
 )
 
 func isVerbPhrase(c *ccg.Category) bool { return c.Matches(cat(`S\NP`)) }
 
-func isAdjective(c *ccg.Category) bool { return derive.Equal(c, cat(`S[adj]\NP`)) }
+func isAdjective(c *ccg.Category) bool { return c.Equal(cat(`S[adj]\NP`)) }
 
 // modifierOf is the category of what modifies a phrase from one side. It leaves verbal features open.
 func modifierOf(host *ccg.Category, slash byte) *ccg.Category {
@@ -36,13 +38,14 @@ func (c *converter) modifier(w *word, target *ccg.Category) *ccg.Tree {
 	if w.subtype == "relcl" {
 		return c.relative(w, target)
 	}
-	if w.isSubject() || w.is("obj", "iobj", "xcomp", "cop", "aux", "case", "mark", "orphan", "reparandum") {
-		w.doubtful, w.head.doubtful = true, true
+	if w.is("nsubj", "expl", "obj", "iobj", "xcomp", "cop", "aux", "mark", "orphan", "reparandum") || w.is("case") && w.Tag != "POS" {
+		w.head.doubtful = true
+		return c.doubt(derive.Change(c.phrase(w), target))
 	}
 	clause, marked := w.isClause(), w.has("case", "mark")
 	switch {
-	case len(w.kids) == 0 && !w.is("acl", "advcl", "appos", "parataxis", "list"):
-		return c.leaf(w, target)
+	case !slices.ContainsFunc(w.kids, func(k *word) bool { return !k.is("fixed") }) && !w.is("acl", "advcl", "appos", "parataxis", "list"):
+		return c.expression(w, target)
 	case w.is("amod", "compound") && target.Slash == '/' && w.isVerb() && !w.has("obj", "obl", "nsubj"):
 		w.class, clause = "ADJ", false
 	}
@@ -67,7 +70,7 @@ func (c *converter) modifier(w *word, target *ccg.Category) *ccg.Tree {
 func (c *converter) functionOf(t *ccg.Tree) *ccg.Tree {
 	for t.Rule != ccg.Leaf {
 		backward := t.Rule == ccg.BackwardApply || t.Rule == ccg.BackwardCrossCompose
-		if t.Right != nil && (backward && !derive.IsModifier(t.Right.Category) || !backward && c.modifies(t.Left)) {
+		if t.Right != nil && (backward && !t.Right.Category.IsModifier() || !backward && c.modifies(t.Left)) {
 			t = t.Right
 		} else {
 			t = t.Left
@@ -78,7 +81,7 @@ func (c *converter) functionOf(t *ccg.Tree) *ccg.Tree {
 
 // modifies tells a modifier from a preposition that takes a phrase of its own category.
 func (c *converter) modifies(t *ccg.Tree) bool {
-	return derive.IsModifier(t.Category) && (t.Rule != ccg.Leaf || !c.wordOf[t].is("case", "mark"))
+	return t.Category.IsModifier() && (t.Rule != ccg.Leaf || !c.wordOf[t].is("case", "mark"))
 }
 
 // opensWithFunction reports that a clause is governed by a subordinator or a wh-word, not by its verb.
@@ -111,13 +114,13 @@ func (c *converter) recast(t *ccg.Tree, target *ccg.Category, outermost bool) *c
 	case t.Rule == ccg.Conjoin:
 		return c.join(t.Left, c.recast(t.Right, target.Result, outermost))
 	case t.Rule == ccg.ForwardApply && c.modifies(t.Left) && !(outermost && isNounOrAdjective(t.Category)):
-		if derive.Equal(target, cat("N/N")) && c.wordOf[c.functionOf(t.Left)].is("compound", "flat") {
+		if target.Equal(cat("N/N")) && c.wordOf[c.functionOf(t.Left)].is("compound", "flat") {
 			return c.join(t.Left, c.recast(t.Right, target, outermost)) // the PMB leaves long compounds flat
 		}
 		return c.join(c.recast(t.Left, derive.Forward(target, target), false), c.recast(t.Right, target, outermost))
 	case t.Rule == ccg.ForwardApply:
 		return c.join(c.recast(t.Left, derive.Forward(target, t.Left.Category.Argument), false), t.Right)
-	case t.Rule == ccg.BackwardApply && derive.IsModifier(t.Right.Category):
+	case t.Rule == ccg.BackwardApply && t.Right.Category.IsModifier():
 		return c.join(c.recast(t.Left, target, outermost), c.recast(t.Right, derive.Backward(target, target), false))
 	case t.Rule == ccg.BackwardApply:
 		return c.join(t.Left, c.recast(t.Right, derive.Backward(target, t.Right.Category.Argument), false))
@@ -138,7 +141,7 @@ func (c *converter) expression(w *word, category *ccg.Category) *ccg.Tree {
 	switch {
 	case category.Atom == "conj":
 		return c.join(c.leaf(w, cat("conj/conj")), c.expression(second, category))
-	case category.Slash == '/' && !derive.IsModifier(category) && w.is("case", "mark"):
+	case category.Slash == '/' && !category.IsModifier() && w.is("case", "mark"):
 		inner := cat("PP")
 		if final.means("that") {
 			inner = cat("S[em]")

@@ -16,22 +16,6 @@ type Sentence struct {
 	root  *word
 }
 
-type word struct {
-	ccg.Token
-	position          int
-	class, features   string // the universal part of speech and features
-	relation, subtype string // nsubj and pass in nsubj:pass
-	head              *word
-	kids              []*word // the dependents that are not yet in the derivation, in order, without punctuation
-	objectOf          *word   // the verb of a relative clause that has this noun as its missing object
-	spaceAfter        bool
-
-	leaf                 *ccg.Tree
-	doubtful             bool
-	gap                  bool // it stands for a phrase that has moved to the front, and its class is a category
-	perfect, existential bool // the verb follows "have", or "there"
-}
-
 // Read reads the text of a CoNLL-U file.
 func Read(text, name string) ([]*Sentence, error) {
 	var sentences []*Sentence
@@ -144,59 +128,4 @@ func (s *Sentence) link() {
 			w.head.kids = append(w.head.kids, w)
 		}
 	}
-}
-
-func (w *word) is(relations ...string) bool { return slices.Contains(relations, w.relation) }
-
-func (w *word) means(lemmas ...string) bool { return slices.Contains(lemmas, w.Lemma) }
-
-func (w *word) tagged(tags ...string) bool { return slices.Contains(tags, w.Tag) }
-
-// kid is the first dependent in one of the relations, or nil.
-func (w *word) kid(relations ...string) *word {
-	for _, k := range w.kids {
-		if k.is(relations...) {
-			return k
-		}
-	}
-	return nil
-}
-
-func (w *word) has(relations ...string) bool { return w.kid(relations...) != nil }
-
-// take removes and returns the dependents that pass a test.
-func (w *word) take(test func(*word) bool) []*word {
-	var taken, kept []*word
-	for _, k := range w.kids {
-		if test(k) {
-			taken = append(taken, k)
-		} else {
-			kept = append(kept, k)
-		}
-	}
-	w.kids = kept
-	return taken
-}
-
-func (w *word) drop(kid *word) { w.take(func(k *word) bool { return k == kid }) }
-
-// sides removes the dependents and returns those of each side, nearest first.
-func (w *word) sides() (left, right []*word) {
-	left = w.take(func(k *word) bool { return k.position < w.position })
-	slices.Reverse(left)
-	right, w.kids = w.kids, nil
-	return left, right
-}
-
-// find is the first word of the phrase, from the top down, that passes a test.
-func (w *word) find(test func(*word) bool) *word {
-	if test(w) {
-		return w
-	}
-	for _, k := range w.kids {
-		if found := k.find(test); found != nil {
-			return found
-		}
-	}
-	return nil
 }

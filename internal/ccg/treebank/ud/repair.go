@@ -1,9 +1,6 @@
 package ud
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
 // repair moves dependents to where a derivation needs them.
 func (c *converter) repair() {
@@ -62,26 +59,4 @@ func (w *word) under(top *word) bool {
 // isFronted reports that the word is part of an extraction, which crosses other words by its nature.
 func (w *word) isFronted() bool {
 	return w.position < w.head.position && w.find((*word).isWh) != nil || w.is("case") && w.position > w.head.position
-}
-
-func (w *word) isWh() bool { return strings.HasPrefix(w.Tag, "W") }
-
-func (w *word) isVerb() bool { return w.class == "VERB" || w.class == "AUX" }
-
-func (w *word) isClause() bool {
-	return w.isVerb() && !w.has("det", "case") || w.has("cop", "nsubj", "csubj", "aux", "mark")
-}
-
-func (w *word) isAdjectival() bool {
-	return (w.class == "ADJ" || w.class == "ADV" || w.class == "PART") && !w.has("det", "nmod", "amod") && !w.is("nsubj", "obj", "iobj")
-}
-
-func (w *word) isNegation() bool { return w.is("advmod") && w.means("not") }
-
-// marker is the preposition or subordinator that opens a phrase, or "".
-func (w *word) marker() string {
-	if k := w.kid("case", "mark"); k != nil {
-		return k.Lemma
-	}
-	return ""
 }
