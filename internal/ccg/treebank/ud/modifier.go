@@ -113,7 +113,7 @@ func (c *converter) recast(t *ccg.Tree, target *ccg.Category, outermost bool) *c
 		return c.recast(t.Left, target, outermost)
 	case t.Rule == ccg.Conjoin:
 		return c.join(t.Left, c.recast(t.Right, target.Result, outermost))
-	case t.Rule == ccg.ForwardApply && c.modifies(t.Left) && !(outermost && isNounOrAdjective(t.Category)):
+	case t.Rule == ccg.ForwardApply && c.modifies(t.Left) && (!outermost || !isNounOrAdjective(t.Category)):
 		if target.Equal(cat("N/N")) && c.wordOf[c.functionOf(t.Left)].is("compound", "flat") {
 			return c.join(t.Left, c.recast(t.Right, target, outermost)) // the PMB leaves long compounds flat
 		}
