@@ -34,7 +34,7 @@ type beam struct {
 }
 
 // mostSteps bounds the pairs of constituents that a pass tries.
-const mostSteps = 20_000_000
+const mostSteps = 5_000_000
 
 // Search is scratch for one goroutine. The zero value is ready to use.
 type Search struct {

@@ -79,6 +79,9 @@ func restrict(rule ccg.Rule, left, right sign, result *ccg.Category) (o outcome,
 		if left.origin == premodified && r.IsModifier() || left.origin == nounPhrase && right.origin == reduced {
 			return o, false
 		}
+		if right.origin == changed && isVerbPhrase(l) && l.Argument.Feature == "thr" {
+			o.cost = 6 // in "there is no dog barking" it is not "there" that barks
+		}
 		return o, right.origin != composedBackward && right.origin != raised && left.origin != raised && agrees(r.Argument, l)
 	case ccg.ForwardCompose:
 		o.origin, o.cost = composedForward, 0.3
@@ -125,14 +128,10 @@ func isAuxiliary(c *ccg.Category) bool {
 
 // absorb gives a mark to the word before it.
 func absorb(left, mark sign) []outcome {
-	if left.origin != word || left.category.IsPunctuation() {
+	if left.origin != word || left.category.IsPunctuation() || mark.origin == opening {
 		return nil
 	}
-	o := outcome{left, ccg.RightPunctuation, 0}
-	if mark.origin == opening {
-		o.cost = 6
-	}
-	return []outcome{o}
+	return []outcome{{left, ccg.RightPunctuation, 0}}
 }
 
 func afterMark(mark, right sign) (outcomes []outcome) {
@@ -144,15 +143,10 @@ func afterMark(mark, right sign) (outcomes []outcome) {
 	if right.category.Atom == "NP" && (separates || atom == "LRB") {
 		outcomes = append(outcomes, outcome{sign{right.category, setOff}, ccg.LeftPunctuation, 0})
 	}
-	switch {
-	case !separates:
-		return outcomes
-	case right.origin == coordinated: // a list
-		return append(outcomes, conjoin(right, 0)...)
-	case right.category.Target().Atom == "S":
-		return append(outcomes, conjoin(right, 1.5)...)
+	if separates { // though the tagger should have called it a conjunction
+		outcomes = append(outcomes, conjoin(right, 4)...)
 	}
-	return append(outcomes, conjoin(right, 3)...)
+	return outcomes
 }
 
 func conjoin(right sign, cost float32) []outcome {

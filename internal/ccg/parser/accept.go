@@ -40,10 +40,11 @@ func (p *Parser) accept(sentence string) ([]string, error) {
 	return tokens, nil
 }
 
-// isEnglish weighs known words against unknown ones. Names and numbers count for neither, and so do known words of
-// one or two letters, since every language has those. A few invented words pass, as in "every wug blicks".
+// isEnglish weighs known words against unknown ones. Names and numbers count for neither, and nor do most words of one
+// or two letters, which every language has. English's own function words count twice, so "every wug blicks" passes.
 func (p *Parser) isEnglish(tokens []string) bool {
-	var known, short, unknown, names int
+	const functionWords = " the is are was were has have does did not every some all each there and of to with that this it he she they "
+	var known, neutral, unknown int
 	first := words.First(tokens)
 	for i, token := range tokens {
 		word := strings.ToLower(token)
@@ -51,20 +52,17 @@ func (p *Parser) isEnglish(tokens []string) bool {
 		case strings.ContainsFunc(word, func(r rune) bool { return unicode.IsLetter(r) && !unicode.Is(unicode.Latin, r) }):
 			unknown++
 		case !strings.ContainsFunc(word, unicode.IsLetter):
-		case len(word) <= 2 && p.tagger.Saw(word):
-			short++
-		case p.knows(word):
+		case strings.Contains(functionWords, " "+word+" "):
+			known += 2
+		case len(word) > 2 && p.knows(word):
 			known++
-		case i != first && word != token:
-			names++
+		case len(word) <= 2 && p.tagger.Saw(word), i != first && word != token:
+			neutral++
 		default:
 			unknown++
 		}
 	}
-	if known+short == 0 {
-		return unknown+names == 0
-	}
-	return unknown <= known+1 || unknown <= 2 && names == 0 || 2*unknown <= 2*known+short
+	return unknown <= known || unknown == known+1 && known+neutral > 0
 }
 
 func (p *Parser) knows(word string) bool {

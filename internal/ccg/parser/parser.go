@@ -5,6 +5,7 @@ import (
 	"cmp"
 	_ "embed"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/lacuna/lacuna/internal/ccg"
@@ -14,7 +15,7 @@ import (
 	"github.com/lacuna/lacuna/internal/store"
 )
 
-//go:embed english.model
+//go:embed english.lacuna
 var english string
 
 var embedded struct {
@@ -64,8 +65,14 @@ func Load(file *store.File) (*Parser, error) {
 	return p, nil
 }
 
-// Parse gives at least one derivation of a sentence and at most n, the best first. Their leaves are the tokens of
-// words.Split. The error is or wraps ErrEmpty, ErrTooLong or ErrNotEnglish.
+// MostParses is the most derivations that a sentence gets, however many are asked for.
+const MostParses = 100
+
+// variants is how many derivations are searched for each one wanted, since some will read the same.
+const variants = 3
+
+// Parse gives at least one derivation of a sentence and at most n that differ in meaning, the best first. Their
+// leaves are the tokens of words.Split. The error is or wraps ErrEmpty, ErrTooLong or ErrNotEnglish.
 func (p *Parser) Parse(sentence string, n int) ([]ccg.Parse, error) {
 	tokens, err := p.accept(sentence)
 	if err != nil {
@@ -84,16 +91,44 @@ func (p *Parser) ParseTokens(tokens []string, n int) []ccg.Parse {
 	for i := range s.words {
 		highest += p.choose(&s.words[i], s.scores.Categories.Row(i), s.scores.Links.Row(i)[:i])
 	}
-	parses := s.search.Parse(s.words, max(n, 1))
-	for k := range parses {
-		parses[k].Score += highest
-		for i, leaf := range parses[k].Tree.Leaves() {
-			category, _ := slices.BinarySearch(p.tagger.Categories, leaf.Category.String())
-			leaf.Token = ccg.Token{Word: tokens[i], Tag: p.tagger.Tag(&s.scores, i, category)}
-			leaf.Token.Lemma = p.lemma(leaf)
+	n = min(max(n, 1), MostParses)
+	var parses []ccg.Parse
+	var readings []string
+	for _, parse := range s.search.Parse(s.words, 1+variants*(n-1)) {
+		p.label(parse.Tree, tokens, &s.scores)
+		if r := string(appendReading(nil, parse.Tree)); len(parses) < n && !slices.Contains(readings, r) {
+			parses, readings = append(parses, ccg.Parse{Tree: parse.Tree, Score: parse.Score + highest}), append(readings, r)
 		}
 	}
 	return parses
+}
+
+// label gives the leaves their tokens.
+func (p *Parser) label(tree *ccg.Tree, tokens []string, scores *tagger.Scores) {
+	for i, leaf := range tree.Leaves() {
+		category, _ := slices.BinarySearch(p.tagger.Categories, leaf.Category.String())
+		leaf.Token = ccg.Token{Word: tokens[i], Tag: p.tagger.Tag(scores, i, category)}
+		leaf.Token.Lemma = p.lemma(leaf)
+		if leaf.Category.Atom == "conj" && strings.Trim(tokens[i], ",;:-") == "" {
+			leaf.Category = &ccg.Category{Atom: ","}
+		}
+	}
+}
+
+// appendReading writes what tells two derivations apart in meaning: brackets, coordination, parts of speech and the
+// forms of verbs. It leaves out, for one, whether a prepositional phrase is an argument or a modifier of its head.
+func appendReading(text []byte, t *ccg.Tree) []byte {
+	switch {
+	case t.Rule == ccg.Leaf && strings.HasPrefix(t.Token.Tag, "V"):
+		return append(append(append(text, t.Token.Tag...), t.Category.Target().Feature...), ' ')
+	case t.Rule == ccg.Leaf:
+		return append(append(text, t.Token.Tag...), ' ')
+	case t.Right == nil:
+		return appendReading(text, t.Left)
+	case t.Rule == ccg.Conjoin:
+		text = append(text, '&')
+	}
+	return appendReading(appendReading(append(text, '('), t.Left), t.Right)
 }
 
 // choose turns a word's log probabilities into costs above the best, and gives the sum of the best.

@@ -189,6 +189,11 @@ func crossEntropy(gradient, scores []float32, label int) float64 {
 	return math.Log(float64(sum)) + float64(highest-right)
 }
 
+func (n *network) denseParameters() []*parameter {
+	w := &n.lstmWeights
+	return []*parameter{&n.partRows, &n.ownRows, &n.biasRow, &w[0], &w[1], &w[2], &w[3]}
+}
+
 // step is one of Adam with weight decay. Of the features' vectors it moves only those in the batch.
 func (n *network) step(rate float32) {
 	const decay = 0.05
@@ -199,8 +204,7 @@ func (n *network) step(rate float32) {
 		kernel.Adam(p.weights.Row(row), p.means.Row(row), p.squares.Row(row), p.gradient.Row(row), rate)
 		clear(p.gradient.Row(row))
 	}
-	w := &n.lstmWeights
-	for _, p := range []*parameter{&n.partRows, &n.ownRows, &n.biasRow, &w[0], &w[1], &w[2], &w[3]} {
+	for _, p := range n.denseParameters() {
 		n.pool.For(p.weights.Rows, func(_, lo, hi int) {
 			for row := lo; row < hi; row++ {
 				move(p, row)

@@ -30,8 +30,13 @@ func Normalize(tokens []string) []string {
 		tokens = tokens[:len(tokens)-1]
 	}
 	tokens = slices.Clone(tokens)
+	capitalize(tokens)
+	text := strings.Join(tokens, " ")
+	shouted := len(tokens) > 2 && text == strings.ToUpper(text) // and so its capitals mark no names
 	for i := range tokens {
-		tokens[i] = plain(tokens[i])
+		if tokens[i] = plain(tokens[i]); shouted {
+			tokens[i] = strings.ToLower(tokens[i])
+		}
 	}
 	for i, token := range tokens {
 		beforeNot := i+1 < len(tokens) && strings.EqualFold(tokens[i+1], "n't")
@@ -40,11 +45,15 @@ func Normalize(tokens []string) []string {
 	if last := len(tokens) - 1; last >= 0 {
 		tokens[last] = strings.TrimRight(tokens[last], ".") // an abbreviation's stop may be the sentence's too
 	}
+	capitalize(tokens)
+	return tokens
+}
+
+func capitalize(tokens []string) {
 	if i := First(tokens); i >= 0 {
 		initial, size := utf8.DecodeRuneInString(tokens[i])
 		tokens[i] = string(unicode.ToUpper(initial)) + tokens[i][size:]
 	}
-	return tokens
 }
 
 // First is the place of the first token that has a letter or digit, or -1.
@@ -124,8 +133,11 @@ func isClitic(word string) bool {
 
 // appendWord takes clitics off the end of a word.
 func appendWord(tokens []string, word string) []string {
-	if strings.EqualFold(word, "cannot") {
-		return append(tokens, word[:3], word[3:])
+	switch strings.ToLower(word) {
+	case "cannot":
+		return append(tokens, word[:len(word)-3], "n't")
+	case "dont", "doesnt", "didnt", "isnt", "arent", "wasnt", "werent", "hasnt", "havent", "hadnt", "couldnt", "shouldnt", "wouldnt":
+		return append(tokens, word[:len(word)-2], "n't")
 	}
 	for cut := len(word) - 2; cut >= max(1, len(word)-3); cut-- {
 		if isClitic(word[cut:]) {
