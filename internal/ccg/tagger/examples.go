@@ -83,7 +83,7 @@ func (m *Model) encode(examples []Example) []sentence {
 	for _, s := range sentences {
 		for i := range s.tokens {
 			t := &s.tokens[i]
-			t.rarity = 0.02 + 1.5/float32(2+counts[t.features[0]])
+			t.rarity = 0.06 + 1.5/float32(2+counts[t.features[0]])
 			t.features = slices.DeleteFunc(t.features, func(id int32) bool { return counts[id] < fewestOfFeature })
 			for j, id := range t.features {
 				t.features[j] = m.features.Add(seen.Name(id))

@@ -20,7 +20,7 @@ import (
 const ownSentences = 20_000
 
 // shares says how often an epoch has a sentence of each source.
-var shares = map[string]float64{"pmb": 1.5, "ccgweb": 1.5, "ewt": 0.6, "own": 0.12}
+var shares = map[string]float64{"pmb": 1.5, "ccgweb": 1.5, "ewt": 0.6, "own": 0.18}
 
 func main() {
 	data := flag.String("data", cmp.Or(os.Getenv("LACUNA_DATA"), "../shared/data"), "the folder of data sets")
