@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/lacuna/lacuna/internal/ccg"
+	"github.com/lacuna/lacuna/internal/facts"
 )
 
 // categories remembers the categories of a file, which has few that differ.
@@ -25,6 +26,30 @@ func (known categories) parse(text string) (*ccg.Category, error) {
 	}
 	known[text] = c
 	return c, nil
+}
+
+func (known categories) node(category string, children []*ccg.Tree, line int) (*ccg.Tree, *facts.Error) {
+	c, err := known.parse(category)
+	switch {
+	case err != nil:
+		return nil, malformed(line, "%v", err)
+	case len(children) == 1:
+		return join(c, children[0], nil), nil
+	case len(children) == 2:
+		return join(c, children[0], children[1]), nil
+	}
+	return nil, malformed(line, "a node has %d children, not 1 or 2", len(children))
+}
+
+func (known categories) leaf(category string, token ccg.Token, line int) (*ccg.Tree, *facts.Error) {
+	c, err := known.parse(category)
+	switch {
+	case err != nil:
+		return nil, malformed(line, "%v", err)
+	case token.Word == "":
+		return nil, malformed(line, "a leaf has no word")
+	}
+	return &ccg.Tree{Category: c, Token: token}, nil
 }
 
 // respell gives the atoms of a new category the names that CCGbank has for them.

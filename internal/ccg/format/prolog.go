@@ -11,7 +11,7 @@ import (
 // ReadProlog reads the trees of the terms ccg(N, tree) that C&C, the Parallel Meaning Bank, CCGweb and LangPro write.
 // The name is for messages.
 func ReadProlog(r io.Reader, name string) ([]*ccg.Tree, error) {
-	sentences, err := readWith(r, name, readProlog)
+	sentences, err := readWith(r, name, alone(readProlog))
 	var trees []*ccg.Tree
 	for _, sentence := range sentences {
 		for _, parse := range sentence.Parses {
@@ -19,6 +19,19 @@ func ReadProlog(r io.Reader, name string) ([]*ccg.Tree, error) {
 		}
 	}
 	return trees, err
+}
+
+// isProlog is not misled by a formula such as ccg(a,b).
+func isProlog(text string) bool {
+	p := prolog{newScanner(text)}
+	if p.next(":-") {
+		return true
+	}
+	if !p.next("ccg(") {
+		return false
+	}
+	p.id()
+	return p.err == nil
 }
 
 type prolog struct{ scanner }
@@ -29,18 +42,12 @@ func readProlog(text string) ([]Sentence, *facts.Error) {
 	for p.skipSpace(); p.rest != ""; p.skipSpace() {
 		switch {
 		case p.take("ccg("):
-			id := p.value()
-			p.need(",")
-			for p.err == nil && !p.atTerm() { // the parser's name
-				p.value()
-				p.need(",")
-			}
+			id := p.id()
 			tree := p.tree(1)
 			p.need(")")
 			p.need(".")
 			if p.err == nil {
-				readTokens(tree)
-				sentences = addParse(sentences, id, ccg.Parse{Tree: tree})
+				sentences = addParse(sentences, id, tree, "")
 			}
 		case p.take(":-"):
 			p.until("\r\n")
@@ -54,10 +61,19 @@ func readProlog(text string) ([]Sentence, *facts.Error) {
 	return sentences, p.err
 }
 
+// id reads the arguments before a tree: its number, and perhaps the parser's name.
+func (p *prolog) id() string {
+	id := p.value()
+	for p.need(","); p.err == nil && !p.atTerm(); p.need(",") {
+		p.value()
+	}
+	return id
+}
+
 // skipSpace also skips comments.
 func (p *prolog) skipSpace() {
 	for {
-		switch p.rest = strings.TrimLeft(p.rest, space); {
+		switch p.skipBlanks(); {
 		case p.take("%"):
 			p.until("\r\n")
 		case p.take("/*"):
@@ -100,7 +116,11 @@ func (p *prolog) tree(depth int) *ccg.Tree {
 	c := p.category()
 	p.need(",")
 	if name == "t" {
-		return &ccg.Tree{Category: c, Token: p.token()}
+		leaf := &ccg.Tree{Category: c, Token: p.token()}
+		if leaf.Token.Word == "" {
+			p.stop(malformed(p.line(), "a leaf has no word"))
+		}
+		return leaf
 	}
 	for p.err == nil && !p.atTerm() { // the child's category, or the degree of a composition
 		p.category()

@@ -24,15 +24,15 @@ func join(c *ccg.Category, left, right *ccg.Tree) *ccg.Tree {
 	switch {
 	case l.Atom == "conj" && c.Slash == '\\' && sameShape(c.Result, c.Argument): // unlike conjuncts
 		return node(ccg.Conjoin, left, join(c.Argument, right, nil))
-	case isPunctuation(l):
+	case isPunctuation(l) && !isPunctuation(c):
 		return node(ccg.LeftPunctuation, left, join(c, right, nil))
-	case isPunctuation(r):
+	case isPunctuation(r) && !isPunctuation(c):
 		return node(ccg.RightPunctuation, join(c, left, nil), right)
 	case sameShape(c, l) || sameShape(c, r):
 		return node(ccg.Fragments, left, right)
 	}
 	// Fragments have the category of one of the two, which then has to change.
-	return join(c, &ccg.Tree{Category: l, Rule: ccg.Fragments, Left: left, Right: right}, nil)
+	return join(c, join(l, left, right), nil)
 }
 
 // likeness says whether two categories count as the same.
@@ -107,4 +107,34 @@ func isPunctuation(c *ccg.Category) bool {
 		return true
 	}
 	return false
+}
+
+// ruleName is C&C's name for a node's rule, which is what ccg2lambda's templates match.
+func ruleName(t *ccg.Tree) string {
+	name := [...]string{
+		ccg.ForwardApply: "fa", ccg.BackwardApply: "ba", ccg.ForwardCompose: "fc", ccg.BackwardCompose: "bc",
+		ccg.ForwardCrossCompose: "fx", ccg.BackwardCrossCompose: "bx", ccg.Conjoin: "conj", ccg.LeftPunctuation: "lp",
+		ccg.RightPunctuation: "rp", ccg.Raise: "tr", ccg.Change: "lex", ccg.Fragments: "frag",
+	}[t.Rule]
+	functor, other := t.Left, t.Right
+	switch t.Rule {
+	case ccg.BackwardCompose, ccg.BackwardCrossCompose:
+		functor, other = other, functor
+		fallthrough
+	case ccg.ForwardCompose, ccg.ForwardCrossCompose:
+		if !sameShape(functor.Category.Argument, other.Category.Result) {
+			return "g" + name // of second degree
+		}
+	}
+	return name
+}
+
+func children(t *ccg.Tree) []*ccg.Tree {
+	switch {
+	case t.Rule == ccg.Leaf:
+		return nil
+	case t.Right == nil:
+		return []*ccg.Tree{t.Left}
+	}
+	return []*ccg.Tree{t.Left, t.Right}
 }

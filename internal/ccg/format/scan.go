@@ -58,6 +58,8 @@ func (s *scanner) expected(what string) {
 	}
 }
 
+func (s *scanner) skipBlanks() { s.rest = strings.TrimLeft(s.rest, space) }
+
 // take moves past prefix, if that comes next.
 func (s *scanner) take(prefix string) (found bool) {
 	s.rest, found = strings.CutPrefix(s.rest, prefix)
