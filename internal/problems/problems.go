@@ -110,6 +110,9 @@ func readLines(source *facts.Source, name string) ([]Problem, *facts.Error) {
 		if len(line) > longestRecord {
 			return nil, &facts.Error{Line: source.Line(), Problem: "the line is longer than 1 MiB", Advice: "give one sentence a line"}
 		}
+		if isOtherFormat(strings.TrimSpace(line)) {
+			return nil, &facts.Error{Line: source.Line(), Problem: "this line is markup or a parser's output, not a sentence", Advice: "delete any fence or remark round the data"}
+		}
 		source.Skip(len(line) + facts.LineEndSize(text[len(line):]))
 		if line = facts.Clean(line); line != "" && !strings.HasPrefix(line, "# ") {
 			sentences = append(sentences, Sentence{Text: strings.Clone(line)})
@@ -120,6 +123,11 @@ func readLines(source *facts.Source, name string) ([]Problem, *facts.Error) {
 	}
 	p, err := lastIsHypothesis(stem(name), 1, sentences)
 	return []Problem{p}, err
+}
+
+// isOtherFormat spots a file that passed for text only because of what stands above its data.
+func isOtherFormat(line string) bool {
+	return slices.ContainsFunc([]string{"```", `{"`, `[{`, "<?xml", "</", "(<", "{<", ":- "}, func(start string) bool { return strings.HasPrefix(line, start) })
 }
 
 // readDerivations reads a parser's output, or ccg2lambda's with formulas.

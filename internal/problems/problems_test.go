@@ -35,7 +35,7 @@ func jiggSentence(word, semantics string) string {
 
 var examples = []struct{ name, text, want string }{
 	{"SICK", "pair_ID\tsentence_A\tsentence_B\trelatedness_score\tentailment_judgment\n7\tOtters dive\tOtters swim\t4.5\tENTAILMENT\n", "7|Otters dive|Otters swim|yes|"},
-	{"SICK with no labels", "pair_ID\tsentence_A\tsentence_B\n7\tOtters dive\tOtters swim", "7|Otters dive|Otters swim||"},
+	{"SICK with no labels", "pair_ID\tsentence_A\tsentence_B\n7\tOtters dive\tOtters swim\nTotal\t\t", "7|Otters dive|Otters swim||"},
 	{
 		"SICK's first release", "pair_ID\tsentence_A\tsentence_B\tentailment_label\trelatedness_score\tentailment_AB\tsentence_A_original\n7\ta b\tc d\tNEUTRAL\t2\tA_neutral_B\te f\n",
 		"7|a b|c d|unknown|",
@@ -136,6 +136,7 @@ func TestErrors(t *testing.T) {
 		`{"premise": {}, "hypothesis": "b"}`:       `in:1: "premise" is not text`,
 		"<a>\n<problem>\n<p>R&D</p></problem></a>": "in:3: the XML is broken",
 		"<a>\n<problem fracas_answer='so'/></a>":   `in:2: "so" is not a label`,
+		"// saved today\n" + object:                "in:2: this line is markup",
 		"<html/>":                                  "in: the XML has no <problem>",
 		"ID=1\n(<T S 0 1>":                         "in:2: the file ends",
 

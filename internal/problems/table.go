@@ -167,7 +167,9 @@ func (t *table) read(source *facts.Source) (problems []Problem, _ *facts.Error) 
 			}
 		}
 		p, err := t.problem(row.Cells, row.Line)
-		problems = append(problems, p)
+		if p.Premises[0].Text != "" || p.Hypothesis.Text != "" || p.Gold != "" { // not a row of totals or units
+			problems = append(problems, p)
+		}
 		return err
 	})
 	return problems, err
