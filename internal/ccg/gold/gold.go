@@ -34,8 +34,8 @@ func Example(search *chart.Search, s treebank.Sentence) (e tagger.Example, start
 			own = make([]*ccg.Category, len(parts))
 		}
 		tags := make([]string, len(parts))
-		if len(parts) == 1 {
-			tags[0] = token.Tag
+		if len(parts) == 1 || sure && strings.HasPrefix(token.Tag, "NN") {
+			tags[len(parts)-1] = token.Tag
 		}
 		e.Words, e.Categories, e.Tags = append(e.Words, parts...), append(e.Categories, own...), append(e.Tags, tags...)
 	}

@@ -2,11 +2,17 @@ package gold
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/lacuna/lacuna/internal/ccg"
 	"github.com/lacuna/lacuna/internal/ccg/chart"
+	"github.com/lacuna/lacuna/internal/ccg/tagger"
 	"github.com/lacuna/lacuna/internal/ccg/treebank"
+	"github.com/lacuna/lacuna/internal/ccg/words"
+	"github.com/lacuna/lacuna/internal/testenv"
+	"github.com/lacuna/lacuna/internal/wordnet"
 )
 
 func TestCategory(t *testing.T) {
@@ -45,5 +51,29 @@ func TestExampleIsInTheParsersOwnTerms(t *testing.T) {
 	const want = `[Ann Lee , Bob will sing soon] [N/N N conj N] [-1 0 0 2 0 4 5] [0 2 3 4 5 6 7 7]`
 	if got := fmt.Sprint(e.Words, e.Categories[:4], e.Heads, starts); got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestVariedSentencesKeepTheirDerivations(t *testing.T) {
+	net, err := wordnet.Read(wordnet.Folder())
+	testenv.Need(t, err, "install wordnet-base")
+	dictionary := words.NewDictionary(net)
+	varier := NewVarier(net, dictionary, 1)
+	var search chart.Search
+	var replaced, compounds int
+	for _, s := range treebank.Own(1, 200) {
+		varied := varier.Vary(s)
+		for i, token := range varied.Tokens {
+			if token.Word != s.Tokens[i].Word {
+				replaced++
+				compounds += strings.Count(token.Word, " ")
+			}
+		}
+		if e, _ := Example(&search, varied); slices.Contains(e.Heads[1:], tagger.Unknown) || slices.Contains(e.Categories, nil) {
+			t.Errorf("%v has the categories %v and the links %v", e.Words, e.Categories, e.Heads)
+		}
+	}
+	if replaced < 100 || compounds < 20 {
+		t.Errorf("%d words replaced, with %d compounds", replaced, compounds)
 	}
 }

@@ -35,35 +35,32 @@ type sentence struct {
 	share     float64
 }
 
-// The fewest times that a category or a feature must be seen to be kept.
-const fewestOfCategory, fewestOfFeature = 4, 2
+// How often an epoch must have a category or a feature for the model to keep it.
+const fewestOfCategory, fewestOfFeature = 2.5, 1.7
 
 func (m *Model) chooseLabels(examples []Example) {
-	categories, tags := map[string]int{}, map[string]int{}
+	categories, tags := map[string]float64{}, map[string]float64{}
 	for _, e := range examples {
 		for i, c := range e.Categories {
 			tags[e.Tags[i]]++
-			if c != nil && e.Converted {
-				categories[c.String()]++
-			} else if c != nil {
-				categories[c.String()] += 2
+			if c != nil {
+				categories[c.String()] += e.Share
 			}
 		}
 	}
 	delete(tags, "")
-	maps.DeleteFunc(categories, func(_ string, count int) bool { return count < fewestOfCategory })
+	maps.DeleteFunc(categories, func(_ string, count float64) bool { return count < fewestOfCategory })
 	m.labels = labels{slices.Sorted(maps.Keys(categories)), slices.Sorted(maps.Keys(tags))}
 }
 
 // encode chooses the model's features, and numbers the examples' features and labels.
 func (m *Model) encode(examples []Example) []sentence {
 	var seen graph.Names
-	var counts []int
+	var counts []float64
 	var features []int32
 	d := describer{dictionary: &m.Dictionary, emit: func(feature []byte) {
 		id := seen.Add(string(feature))
-		counts = append(counts, make([]int, seen.Len()-len(counts))...)
-		counts[id]++
+		counts = append(counts, make([]float64, seen.Len()-len(counts))...)
 		features = append(features, id)
 	}}
 	sentences := make([]sentence, len(examples))
@@ -71,6 +68,9 @@ func (m *Model) encode(examples []Example) []sentence {
 		s := &sentences[k]
 		s.converted, s.share = e.Converted, e.Share
 		d.sentence(e.Words, func() {
+			for _, id := range features {
+				counts[id] += e.Share
+			}
 			i := len(s.tokens)
 			t := token{features: features, category: Unknown, tag: place(m.Tags, e.Tags[i]), head: e.Heads[i]}
 			if c := e.Categories[i]; c != nil {
@@ -83,7 +83,7 @@ func (m *Model) encode(examples []Example) []sentence {
 	for _, s := range sentences {
 		for i := range s.tokens {
 			t := &s.tokens[i]
-			t.rarity = 0.06 + 1.5/float32(2+counts[t.features[0]])
+			t.rarity = 0.06 + 1.2/float32(1.5+counts[t.features[0]])
 			t.features = slices.DeleteFunc(t.features, func(id int32) bool { return counts[id] < fewestOfFeature })
 			for j, id := range t.features {
 				t.features[j] = m.features.Add(seen.Name(id))

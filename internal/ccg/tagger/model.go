@@ -1,8 +1,8 @@
 // Package tagger is the parser's network. It gives each word of a sentence log probabilities for its CCG category,
 // its part of speech and the earlier word that it links to.
 //
-// A word is the sum of its features' vectors. Two layers of BiLSTM read these, and one product of the sum of both
-// layers gives all the outputs.
+// A word is the sum of its features' vectors. Two layers of BiLSTM read these, and one product of the sum of all
+// three gives all the outputs.
 package tagger
 
 import (

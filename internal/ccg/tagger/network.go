@@ -112,9 +112,11 @@ func (n *network) gradients(batch []*sentence) (loss float64) {
 	for k := range n.noise {
 		n.noise[k].draw(n.rng, n.input.Rows)
 	}
-	first := n.noise[1].apply(n.layers[0].Forward(n.pool, n.layerWeights(0), n.noise[0].apply(n.input), lengths))
+	input := n.noise[0].apply(n.input)
+	first := n.noise[1].apply(n.layers[0].Forward(n.pool, n.layerWeights(0), input, lengths))
 	second := n.noise[2].apply(n.layers[1].Forward(n.pool, n.layerWeights(1), first, lengths))
 	addRows(second, first)
+	addRows(second.Columns(0, input.Cols), input)
 	dense := n.denseWeights()
 	output := n.dense.Forward(n.pool, dense, second)
 
@@ -131,7 +133,9 @@ func (n *network) gradients(batch []*sentence) (loss float64) {
 	n.ownRows.gradient, n.biasRow.gradient = byDense[0], byDense[1]
 	byFirst := n.backward(1, bySum)
 	addRows(byFirst, bySum)
-	byInput := n.noise[0].apply(n.backward(0, byFirst))
+	byInput := n.backward(0, byFirst)
+	addRows(byInput, bySum)
+	byInput = n.noise[0].apply(byInput)
 	for category, parts := range n.parts {
 		n.partRows.addGradient(parts, byDense[0].Row(category))
 	}

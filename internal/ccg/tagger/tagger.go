@@ -51,6 +51,7 @@ func (t *Tagger) Score(s *Scores, tokens []string) {
 	t.layers[0].Forward(&s.worker, &s.lstm, &s.states[0], s.input)
 	t.layers[1].Forward(&s.worker, &s.lstm, &s.states[1], s.states[0])
 	addRows(s.states[1], s.states[0])
+	addRows(s.states[1].Columns(0, s.input.Cols), s.input)
 	s.output.Resize(len(tokens), t.outputSize())
 	s.worker.MultiplyPacked(s.output, s.states[1], &t.packed)
 

@@ -43,6 +43,9 @@ func (e Entry) VerbFile() int { return int(e[verbFile]) }
 // Name is 2 if the noun's first sense has a capital, 1 if another has, and otherwise 0.
 func (e Entry) Name() int { return int(e[nameShare]) }
 
+// The first two bits of [Entry.Frames].
+const Intransitive, Transitive = 1, 2
+
 // Frames has a bit for each kind of complement that the verb takes in its first sense, and in any.
 func (e Entry) Frames() (usual, all uint16) {
 	return uint16(e[usualFrames]) | uint16(e[usualFrames+1])<<8, uint16(e[allFrames]) | uint16(e[allFrames+1])<<8
