@@ -1,6 +1,7 @@
 package main
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/lacuna/lacuna/internal/ccg"
@@ -15,10 +16,11 @@ func measureTreebanks(t *tally, p *parser.Parser, sentences []treebank.Sentence)
 	var search chart.Search
 	for _, s := range sentences {
 		e, starts := gold.Example(&search, s)
-		if len(e.Words) == 0 || s.Source == "ccgweb" {
+		if len(e.Words) == 0 {
 			continue
 		}
-		source, tree := strings.ToUpper(s.Source), p.ParseTokens(e.Words, 1)[0].Tree
+		source, parses := strings.ToUpper(s.Source), p.ParseTokens(e.Words, 5)
+		tree := parses[0].Tree
 		leaves := tree.Leaves()
 		for i, token := range s.Tokens {
 			measureToken(t, source, token, s.Categories[i], leaves[starts[i]:starts[i+1]])
@@ -27,6 +29,11 @@ func measureTreebanks(t *tally, p *parser.Parser, sentences []treebank.Sentence)
 			if e.Heads[i] != tagger.Unknown {
 				t.percent(source+" links", head == e.Heads[i])
 			}
+		}
+		if len(e.Words) > 1 && e.Heads[1] != tagger.Unknown {
+			right := slices.IndexFunc(parses, func(p ccg.Parse) bool { return slices.Equal(gold.Heads(p.Tree), e.Heads) })
+			t.percent(source+" sentences with all links right", right == 0)
+			t.percent(source+" sentences with all links right in one of 5 parses", right >= 0)
 		}
 		if s.Source == "ewt" && len(s.Tokens) <= 25 {
 			measureCoverage(t, "EWT sentences of up to 25 tokens", p, text(s.Tokens))

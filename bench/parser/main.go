@@ -6,7 +6,9 @@ import (
 	"flag"
 	"fmt"
 	"log"
+	"maps"
 	"os"
+	"slices"
 
 	"github.com/lacuna/lacuna/internal/ccg/parser"
 	"github.com/lacuna/lacuna/internal/ccg/treebank"
@@ -56,9 +58,8 @@ func run(data, model string, split treebank.Split) error {
 	return nil
 }
 
-// tally is named means, in the order of their first use.
+// tally is named means.
 type tally struct {
-	names  []string
 	sums   map[string]float64
 	counts map[string]int
 }
@@ -66,9 +67,6 @@ type tally struct {
 func (t *tally) add(name string, value float64) {
 	if t.counts == nil {
 		t.sums, t.counts = map[string]float64{}, map[string]int{}
-	}
-	if t.counts[name] == 0 {
-		t.names = append(t.names, name)
 	}
 	t.sums[name] += value
 	t.counts[name]++
@@ -84,7 +82,7 @@ func (t *tally) percent(name string, right bool) {
 
 func (t *tally) print() {
 	fmt.Println("| Measure | Mean | Of |\n|---|--:|--:|")
-	for _, name := range t.names {
+	for _, name := range slices.Sorted(maps.Keys(t.counts)) {
 		fmt.Printf("| %s | %.2f | %d |\n", name, t.sums[name]/float64(t.counts[name]), t.counts[name])
 	}
 }

@@ -24,9 +24,12 @@ func measureSICK(t *tally, p *parser.Parser, data string) error {
 		return err
 	}
 	slices.Sort(sentences)
-	for _, sentence := range slices.Compact(sentences) {
+	sentences = slices.Compact(sentences)
+	for _, sentence := range sentences {
 		measureCoverage(t, "SICK train", p, sentence)
-		for _, n := range []int{1, 5} {
+	}
+	for _, n := range []int{1, 5} {
+		for _, sentence := range sentences {
 			start := time.Now()
 			_, _ = p.Parse(sentence, n)
 			t.add(fmt.Sprintf("SICK train: ms a sentence for the best %d", n), time.Since(start).Seconds()*1000)

@@ -89,6 +89,12 @@ func (s *Search) Parse(words []Word, n int) []ccg.Parse {
 	if parses == nil {
 		return []ccg.Parse{s.fragments()}
 	}
+	if len(parses) < n { // a tagger is too sure of itself for a narrow beam to hold many alternatives
+		s.fill(words, beam{Widest - 1, 6, 4, 24})
+		if more := s.best(n); len(more) > len(parses) && more[0].Score == parses[0].Score {
+			return more
+		}
+	}
 	return parses
 }
 

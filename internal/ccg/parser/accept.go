@@ -40,23 +40,30 @@ func (p *Parser) accept(sentence string) ([]string, error) {
 	return tokens, nil
 }
 
-// isEnglish weighs known words against unknown ones. Names and numbers count for neither, and nor do most words of one
-// or two letters, which every language has. English's own function words count twice, so "every wug blicks" passes.
+// The commonest words of English, and of its neighbours in the same alphabet.
+const (
+	englishWords = " the is are was were has have does did not every some all each there and of to with that this it he she they "
+	foreignWords = " der das ein eine ist und nicht een het niet le les une est et il el los un una la que che uma não och är jest "
+)
+
+// isEnglish weighs known words against unknown ones. The commonest count twice, so "every wug blicks" passes. Names,
+// rare words and those of one or two letters, which any language may have, count for neither side.
 func (p *Parser) isEnglish(tokens []string) bool {
-	const functionWords = " the is are was were has have does did not every some all each there and of to with that this it he she they "
 	var known, neutral, unknown int
 	first := words.First(tokens)
 	for i, token := range tokens {
 		word := strings.ToLower(token)
-		switch {
+		switch familiarity := p.familiarity(word); {
 		case strings.ContainsFunc(word, func(r rune) bool { return unicode.IsLetter(r) && !unicode.Is(unicode.Latin, r) }):
 			unknown++
 		case !strings.ContainsFunc(word, unicode.IsLetter):
-		case strings.Contains(functionWords, " "+word+" "):
+		case strings.Contains(englishWords, " "+word+" "):
 			known += 2
-		case len(word) > 2 && p.knows(word):
+		case strings.Contains(foreignWords, " "+word+" ") && (i == first || word == token):
+			unknown += 2
+		case familiarity > 1 && len(word) > 2:
 			known++
-		case len(word) <= 2 && p.tagger.Saw(word), i != first && word != token:
+		case familiarity > 0, i != first && word != token:
 			neutral++
 		default:
 			unknown++
@@ -65,12 +72,16 @@ func (p *Parser) isEnglish(tokens []string) bool {
 	return unknown <= known || unknown == known+1 && known+neutral > 0
 }
 
-func (p *Parser) knows(word string) bool {
-	for _, class := range wordnet.Classes {
-		if p.tagger.Dictionary.Read(word, class).Entry.Frequency(class) > 0 {
-			return true
-		}
+// familiarity is 0 for an unknown word, 1 for one that WordNet lists but no corpus had, and otherwise more.
+func (p *Parser) familiarity(word string) (highest int) {
+	if p.tagger.Saw(word) {
+		return 2
 	}
-	_, last, hyphenated := strings.Cut(word, "-")
-	return p.tagger.Saw(word) || hyphenated && p.knows(last)
+	for _, class := range wordnet.Classes {
+		highest = max(highest, p.tagger.Dictionary.Read(word, class).Entry.Frequency(class))
+	}
+	if hyphen := strings.LastIndexByte(word, '-'); highest == 0 && hyphen >= 0 {
+		return p.familiarity(word[hyphen+1:])
+	}
+	return highest
 }

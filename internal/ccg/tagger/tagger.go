@@ -85,7 +85,7 @@ func (t *Tagger) Tag(s *Scores, word, category int) string {
 	return t.Tags[best]
 }
 
-// Saw reports that training met a word in lower case more than once.
+// Saw reports that training met a word, given in lower case, often enough to keep it.
 func (m *Model) Saw(word string) bool {
 	_, found := m.features.ID(string(wordFeature) + word)
 	return found
