@@ -94,9 +94,13 @@ func (p *Parser) ParseTokens(tokens []string, n int) []ccg.Parse {
 	n = min(max(n, 1), MostParses)
 	var parses []ccg.Parse
 	var readings []string
-	for _, parse := range s.search.Parse(s.words, 1+variants*(n-1)) {
+	found := s.search.Parse(s.words, 1+variants*(n-1))
+	for _, parse := range found {
+		if len(parses) == n || parse.Score < found[0].Score-chart.Widest {
+			break
+		}
 		p.label(parse.Tree, tokens, &s.scores)
-		if r := string(appendReading(nil, parse.Tree)); len(parses) < n && !slices.Contains(readings, r) {
+		if r := string(appendReading(nil, parse.Tree)); !slices.Contains(readings, r) {
 			parses, readings = append(parses, ccg.Parse{Tree: parse.Tree, Score: parse.Score + highest}), append(readings, r)
 		}
 	}
