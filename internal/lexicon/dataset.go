@@ -97,7 +97,10 @@ func (set *DataSet) gather(allSenses bool) {
 		}
 	}
 	for t := range set.draft.ties {
-		add(t.A.Lemma, t.Relation, t.B.Lemma)
+		// A lemma has one vector for all its classes, so only a derivation may lead from one to another.
+		if t.Relation == Derived || agree(t.A.Class, t.B.Class) {
+			add(t.A.Lemma, t.Relation, t.B.Lemma)
+		}
 	}
 	for synset, s := range set.wordnet.Synsets {
 		if !slices.ContainsFunc(s.Members, func(m wordnet.Member) bool { _, ok := set.Lemmas.ID(m.Lemma); return ok }) {

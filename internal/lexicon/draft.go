@@ -42,13 +42,17 @@ func newDraft(w *wordnet.WordNet, sources []Source) (*draft, error) {
 	for _, class := range wordnet.Classes {
 		for lemma, senses := range w.Senses[class] {
 			for rank, s := range senses {
-				d.senses[lemma] = append(d.senses[lemma], d.sensesOf(s.Synset, class, levelOf(s, rank))...)
+				if !isFigurative(w, senses, s) {
+					d.senses[lemma] = append(d.senses[lemma], d.sensesOf(s.Synset, class, levelOf(s, rank))...)
+				}
 			}
 		}
 	}
 	d.tiePointers(w)
 	d.tieFormations(w)
 	d.tieDefinitions(w)
+	d.tieRegisters(w)
+	d.tieDeeds(w)
 	for _, source := range sources {
 		d.sources = append(d.sources, source.Name)
 		for _, t := range source.Triples {
@@ -56,6 +60,24 @@ func newDraft(w *wordnet.WordNet, sources []Source) (*draft, error) {
 		}
 	}
 	return d, nil
+}
+
+// isFigurative reports a person who is called by an animal's name, and seldom. Counts alone would not do: WordNet's
+// first tiger is a fierce person.
+func isFigurative(w *wordnet.WordNet, senses []wordnet.Sense, s wordnet.Sense) bool {
+	const animals, people = 5, 18 // lexicographer's files
+	animal := slices.IndexFunc(senses, func(s wordnet.Sense) bool { return w.Synsets[s.Synset].File == animals })
+	if w.Synsets[s.Synset].File != people || s.Count >= 3 || animal < 0 || animal > 1 {
+		return false
+	}
+	// A literal sense has kinds of its own, as "male" does, or a verb, as "climber" does.
+	signs := 0
+	for _, p := range w.Synsets[s.Synset].Pointers {
+		if p.Symbol == wordnet.Hyponym || p.Symbol == wordnet.Derived && w.Synsets[p.Target].Class == Verb && animal > 0 {
+			signs++
+		}
+	}
+	return signs == 0 || animal == 0 && signs < 5
 }
 
 // sensesOf is a synset's own sense and those that it inherits.
@@ -81,9 +103,9 @@ func levelOf(s wordnet.Sense, rank int) int {
 }
 
 func rarityOf(w *wordnet.WordNet, word Word, synset int32) int {
-	top, own := 0, 0
-	for rank, s := range w.Senses[word.Class][word.Lemma] {
-		if top = max(top, levelOf(s, rank)); s.Synset == synset {
+	top, own, senses := 0, -math.MaxUint8, w.Senses[word.Class][word.Lemma]
+	for rank, s := range senses {
+		if top = max(top, levelOf(s, rank)); s.Synset == synset && !isFigurative(w, senses, s) {
 			own = levelOf(s, rank)
 		}
 	}

@@ -81,11 +81,11 @@ func (l *Links) Offer(r Relation, probability float32, source string) {
 	}
 }
 
-// Knowledge relates words. Relate(a, b)[Hypernym] says that b is a hypernym of a, as with hike and walk. It is safe
+// Knowledge relates words, alike from either end. Relate(a, b)[Hypernym] says that b is a hypernym of a, as with hike and walk. It is safe
 // for concurrent use, and a lexicon's allocates nothing.
 type Knowledge interface {
 	Relate(a, b Word) Links
 }
 
 // Threshold is the usual least probability of a link that a proof may use.
-const Threshold = 0.4
+const Threshold = 0.25

@@ -37,12 +37,14 @@ func TestUsualSensesCountAndRareOnesDoNot(t *testing.T) {
 	for name, k := range map[string]Knowledge{"search": l.Search(), "embedding": l.Embedding(), "both": l.Both()} {
 		t.Run(name, func(t *testing.T) {
 			check(t, k, `hike hypernym walk, dog hypernym animal, man hypernym person, guitar hypernym instrument, slice hypernym cut,
-				kid synonym child, man antonym woman, tiny hypernym small, sandy derived sand, wooded derived wood,
+				kid synonym child, hot antonym cold, tiny hypernym small, sandy derived sand, wooded derived wood,
 				kitten hypernym cat, skateboard hypernym board,
 				walk !hypernym hike, walk !synonym hike, dog !hypernym person, dog !synonym cat, dog !antonym guitar, wicked !derived wick`)
 		})
 	}
-	check(t, l.PlainSearch(), "dog hypernym person, dog !hypernym cat")
+	check(t, l.PlainSearch(), "dog hypernym sausage, dog !hypernym cat")
+	check(t, l.Search(), `dog !hypernym sausage, tiger !hypernym person, puppy !hypernym person, male hypernym person,
+		man antonym woman, man synonym guy, man !synonym cat, fun hypernym enjoy`)
 }
 
 func TestPhrases(t *testing.T) {

@@ -18,7 +18,7 @@ const (
 	units    = 32
 	outputs  = int(Hyponym) + 1
 
-	caution = 0.8 // taken off the log-odds, as a false axiom costs more than a missed one: 0.6 becomes 0.4
+	caution = 1.5 // taken off the log-odds, as a false axiom costs more than a missed one: 0.6 becomes the threshold
 )
 
 // phrase is a lemma taken apart.

@@ -57,6 +57,10 @@ func slowAbove(w *wordnet.WordNet, synset int32, above map[int32]bool) {
 func checkClimbing(t *testing.T, w *wordnet.WordNet, x *index) {
 	rng, related := rand.New(rand.NewPCG(1, 1)), 0
 	lemmaOf := func(s *wordnet.Synset) string { return s.Members[rng.IntN(len(s.Members))].Lemma }
+	literal := func(word Word) []wordnet.Sense {
+		senses := w.Senses[word.Class][word.Lemma]
+		return slices.DeleteFunc(slices.Clone(senses), func(s wordnet.Sense) bool { return isFigurative(w, senses, s) })
+	}
 	for range 50_000 {
 		s := &w.Synsets[rng.IntN(len(w.Synsets))]
 		a := Word{lemmaOf(s), s.Class}
@@ -68,12 +72,12 @@ func checkClimbing(t *testing.T, w *wordnet.WordNet, x *index) {
 			}
 		}
 		b, own, above := Word{lemmaOf(s), s.Class}, map[int32]bool{}, map[int32]bool{}
-		for _, sense := range w.Senses[a.Class][a.Lemma] {
+		for _, sense := range literal(a) {
 			own[sense.Synset] = true
 			slowAbove(w, sense.Synset, above)
 		}
 		among := func(synsets map[int32]bool) bool {
-			return slices.ContainsFunc(w.Senses[b.Class][b.Lemma], func(s wordnet.Sense) bool { return synsets[s.Synset] })
+			return slices.ContainsFunc(literal(b), func(s wordnet.Sense) bool { return synsets[s.Synset] })
 		}
 		ofA, _ := x.find(a.Lemma)
 		ofB, _ := x.find(b.Lemma)

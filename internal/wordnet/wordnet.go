@@ -28,6 +28,7 @@ const (
 	Antonym          = "!"
 	Hypernym         = "@"
 	InstanceHypernym = "@i"
+	Hyponym          = "~"
 	Derived          = "+"
 	Pertainym        = `\` // from an adjective to its noun, or from an adverb to its adjective
 	SimilarTo        = "&"
