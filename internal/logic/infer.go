@@ -10,8 +10,10 @@ import (
 // Formula reduces a closed term, infers its types, and checks that it is a proposition.
 //
 // Each use of a constant has a type of its own, as a preposition relates events as well as things. A variable named e,
-// e1, e2... is an event. Where nothing decides, a variable with a capital is a proposition, and so is a word with
-// arguments, as in _former(_student(x)), unless it is a side of an equation. All else is an entity.
+// e1, e2... is an event. Where nothing decides, F, F1... and the arguments of Most are properties of entities.
+// Any other variable with a capital
+// is a proposition, and so is a word with arguments, as in _former(_student(x)), unless it is a side of an equation.
+// All else is an entity.
 func Formula(t *Term) (*Term, error) {
 	t, err := Reduce(t)
 	if err != nil {
@@ -24,6 +26,7 @@ func Formula(t *Term) (*Term, error) {
 	if in.expect(t, propGuess); in.err != nil {
 		return nil, in.err
 	}
+	in.settle(in.properties, in.add(guess{function: true, from: entityGuess, to: propGuess}))
 	in.settle(in.capitals, propGuess)
 	in.settle(in.equated, entityGuess)
 	in.settle(in.predications, propGuess)
@@ -56,7 +59,7 @@ type inference struct {
 	steps   int
 	err     error
 
-	capitals, equated, predications []int
+	properties, capitals, equated, predications []int
 }
 
 // settle gives a type to those of the guesses that are still open.
@@ -140,7 +143,9 @@ func (in *inference) guess(t *Term) int {
 
 func (in *inference) guessBinder(t *Term) int {
 	variable, result := in.record(in.named(t.Name)), propGuess
-	if first, _ := utf8.DecodeRuneInString(t.Name); unicode.IsUpper(first) {
+	if first, _ := utf8.DecodeRuneInString(t.Name); stem(t.Name) == "F" {
+		in.properties = append(in.properties, variable)
+	} else if unicode.IsUpper(first) {
 		in.capitals = append(in.capitals, variable)
 	}
 	in.scope, in.names = append(in.scope, variable), append(in.names, t.Name)
@@ -159,6 +164,9 @@ func (in *inference) guessCall(t *Term) int {
 		from, to := in.add(guess{}), in.add(guess{})
 		if !in.unify(function, in.add(guess{function: true, from: from, to: to})) && in.err == nil {
 			in.err = fmt.Errorf("%s has more arguments than its function takes", excerpt(t, in.names))
+		}
+		if t.Args[0].Name == "Most" && arg.Kind == Const {
+			in.properties = append(in.properties, from)
 		}
 		in.expect(arg, from)
 		function = to

@@ -11,7 +11,7 @@ func Statements(text string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		var lines []string
 		number, first := 0, 0
-		for line := range strings.Lines(text) {
+		for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)) {
 			number++
 			trimmed := strings.TrimSpace(line)
 			if trimmed == "" || trimmed[0] == '#' {

@@ -120,12 +120,7 @@ func (p *passageReader) readSentence(t *paragraph, first int) (end int, cut bool
 	s := sentence{opening: first}
 	p.mentions = p.mentions[:0]
 	for i := first; ; {
-		if t.class(s.opening) == punctuation {
-			s.opening = i
-		}
-		if t.class(i) == punctuation && t.is(i, `"`) {
-			s.quoted = !s.quoted
-		}
+		s.pass(t, i)
 		entity, next := p.linker.link(&t.tokenised, s.opening, i)
 		if entity != nobody {
 			p.mentions = append(p.mentions, span{entity, i, next})

@@ -116,3 +116,7 @@ func TestBatchesKeepTheirOrder(t *testing.T) {
 	}
 	wantSame(t, "quotes", quotes(mustRead(t, knowing("x1", "x2"), "a.txt", text.String())), want)
 }
+
+func TestSentencesOfAParagraph(t *testing.T) {
+	wantSame(t, "sentences", Sentences("Dr. Li paid 3.5 euros\nfor it.  \"Why?\" Nobody knows"), []string{"Dr. Li paid 3.5 euros for it.", `"Why?"`, "Nobody knows"})
+}

@@ -65,6 +65,30 @@ type sentence struct {
 	quoted  bool // inside double quotes
 }
 
+// pass takes note of token i.
+func (s *sentence) pass(p *paragraph, i int) {
+	if p.class(s.opening) == punctuation {
+		s.opening = i
+	}
+	if p.class(i) == punctuation && p.is(i, `"`) {
+		s.quoted = !s.quoted
+	}
+}
+
+// Sentences divides a paragraph. A line break in it counts as a space.
+func Sentences(text string) (sentences []string) {
+	var p paragraph
+	p.split(strings.Join(strings.Fields(text), " "))
+	for first, i, s := 0, 0, (sentence{}); i < len(p.tokens); i++ {
+		s.pass(&p, i)
+		if end := p.endAfter(s, i, false); end > 0 {
+			sentences = append(sentences, p.text[p.tokens[first].start:p.tokens[end-1].end])
+			first, i, s = end, end-1, sentence{opening: end}
+		}
+	}
+	return sentences
+}
+
 // endAfter says where a sentence ends if token i is its last word or stop, and otherwise gives 0.
 // A stop that is part of a name, as in "Yahoo!", is treated like that of an abbreviation.
 func (p *paragraph) endAfter(s sentence, i int, inName bool) int {
