@@ -12,7 +12,7 @@ import (
 
 // Certificate is a Coq file that proves a Yes or a No. Each of the remarks becomes a comment at its top.
 func Certificate(problem prover.Problem, result prover.Result, remarks ...string) string {
-	w := writer{names: names{constants: map[constant]string{}, taken: map[string]bool{}}, facts: map[*prover.Fact]string{}, axioms: map[*prover.Axiom]string{}}
+	w := writer{facts: map[*prover.Fact]string{}, axioms: map[*prover.Axiom]string{}}
 	theorem := w.theorem(problem, result)
 	if result.Verdict == prover.Yes {
 		w.line(1, "apply NNPP; intro hypothesis.")
@@ -26,10 +26,18 @@ func Certificate(problem prover.Problem, result prover.Result, remarks ...string
 		file.WriteString(comment(remark) + "\n")
 	}
 	file.WriteString("Require Import Classical.\n\nSection Problem.\nVariables Entity Event : Type.\n")
-	for _, c := range w.declared {
-		fmt.Fprintf(&file, "Variable %s : %s.\n", w.constants[c], c.typ)
+	return file.String() + w.declarations("Variable") + "\n" + theorem + "Proof.\n" + w.script.String() + "Qed.\nEnd Problem.\n"
+}
+
+// Goals states a problem for a tactic: its constants as parameters, and that the premises give the hypothesis, or refute it.
+func Goals(problem prover.Problem) (parameters, yes, no string) {
+	var n names
+	given := ""
+	for _, premise := range problem.Premises {
+		given += n.term(premise, notLevel, nil) + " -> "
 	}
-	return file.String() + "\n" + theorem + "Proof.\n" + w.script.String() + "Qed.\nEnd Problem.\n"
+	yes, no = given+n.term(problem.Hypothesis, notLevel, nil), given+n.term(logic.Join(logic.Not, problem.Hypothesis), notLevel, nil)
+	return "Parameters Entity Event : Type.\n" + n.declarations("Parameter"), yes, no
 }
 
 func (w *writer) theorem(problem prover.Problem, result prover.Result) string {

@@ -19,7 +19,7 @@ type constant struct {
 // hypothesis's has one inside, so no word can be taken for a keyword, a lemma, a variable or a step.
 type names struct {
 	constants map[constant]string
-	taken     map[string]bool
+	taken     map[string]int
 	declared  []constant
 }
 
@@ -36,20 +36,49 @@ func (n *names) fresh(wanted string) string {
 	if strings.Trim(base, "_") == "" {
 		base = "_word"
 	}
+	const longest = 100
+	base = base[:min(len(base), longest)]
 	name := base
-	for i := 2; n.taken[name]; i++ {
-		name = base + "_" + strconv.Itoa(i)
+	// Some file systems ignore case.
+	for n.taken[strings.ToLower(name)] > 0 {
+		n.taken[strings.ToLower(base)]++
+		name = base + "_" + strconv.Itoa(n.taken[strings.ToLower(base)])
 	}
-	n.taken[name] = true
+	if n.taken == nil {
+		n.taken = map[string]int{}
+	}
+	n.taken[strings.ToLower(name)] = 1
 	return name
 }
+
+// Files gives out names of files that are also names of Coq modules.
+type Files struct{ names }
+
+// For is a new name for the certificate of a problem.
+func (f *Files) For(id string) string { return f.fresh("problem_"+id) + ".v" }
 
 func (n *names) constant(t *logic.Term) string {
 	key := constant{t.Name, t.Type}
 	if n.constants[key] == "" {
-		n.constants[key], n.declared = n.fresh("_"+logic.WordOf(t.Name)), append(n.declared, key)
+		n.call(t, n.fresh("_"+logic.WordOf(t.Name)))
+		n.declared = append(n.declared, key)
 	}
 	return n.constants[key]
+}
+
+func (n *names) call(t *logic.Term, name string) {
+	if n.constants == nil {
+		n.constants = map[constant]string{}
+	}
+	n.constants[constant{t.Name, t.Type}] = name
+}
+
+func (n *names) declarations(keyword string) string {
+	var text strings.Builder
+	for _, c := range n.declared {
+		fmt.Fprintf(&text, "%s %s : %s.\n", keyword, n.constants[c], c.typ)
+	}
+	return text.String()
 }
 
 // The levels of Coq's notations. An operand at a higher level than its place allows is put in parentheses.
@@ -67,7 +96,8 @@ var infixes = map[logic.Kind]struct {
 
 // term is t in Coq's syntax, fit for a place of the given level under binders of the given names.
 func (n *names) term(t *logic.Term, place int, scope []string) string {
-	text, level := "", simpleLevel
+	var text string
+	level := simpleLevel
 	switch t.Kind {
 	case logic.Const:
 		text = n.constant(t)

@@ -61,7 +61,7 @@ func (w *writer) step(steps []*prover.Fact, depth int) int {
 	case f.Rule == prover.Witness:
 		w.witnesses++
 		witness := "w" + strconv.Itoa(w.witnesses)
-		w.constants[constant{f.Values[0].Name, f.Values[0].Type}] = witness
+		w.call(f.Values[0], witness)
 		if !f.True {
 			from = "(not_all_ex_not _ _ " + from + ")"
 		}
@@ -134,33 +134,30 @@ func (w *writer) cases(branches []prover.Branch, depth int) *prover.Proof {
 }
 
 func (w *writer) clash(c *prover.Clash) string {
-	switch {
-	case c.Denied == nil:
+	if c.Denied == nil {
 		return "exact " + w.name(c.Asserted) + "."
-	case c.Asserted == nil:
-		if kind, _ := c.Denied.Shape(); kind == logic.True {
-			return "exact (" + w.name(c.Denied) + " I)."
-		}
-		return "apply " + w.name(c.Denied) + "; " + w.congruence(c.Equations) + "."
-	case len(c.Equations) == 0:
+	}
+	kind, _ := c.Denied.Shape()
+	switch {
+	case kind == logic.True:
+		return "exact (" + w.name(c.Denied) + " I)."
+	case c.Asserted == nil && c.Equations == nil:
+		return "exact (" + w.name(c.Denied) + " eq_refl)."
+	case c.Equations == nil:
 		return fmt.Sprintf("exact (%s %s).", w.name(c.Denied), w.name(c.Asserted))
-	case c.Function == nil:
-		return "apply " + w.name(c.Denied) + "; " + w.congruence(append([]*prover.Fact{c.Asserted}, c.Equations...)) + "."
 	}
-	// Congruence does not look under binders, so the individuals are taken out for it.
-	return fmt.Sprintf("assert (same : forall P : %s, P %s -> P %s) by (intro P; %s). exact (%s (same %s %s)).",
-		logic.TypeOf(c.Function), w.terms(c.From, " ", simpleLevel, nil), w.terms(c.To, " ", simpleLevel, nil), w.congruence(c.Equations),
-		w.name(c.Denied), w.term(c.Function, simpleLevel, nil), w.name(c.Asserted))
-}
-
-// congruence is kept from the other hypotheses, whose quantified equations it would try.
-func (w *writer) congruence(facts []*prover.Fact) string {
-	if len(facts) == 0 {
-		return "reflexivity"
+	var known []string
+	for _, f := range append([]*prover.Fact{c.Asserted}, c.Equations...) {
+		if f != nil {
+			known = append(known, w.name(f))
+		}
 	}
-	names := make([]string, len(facts))
-	for i, f := range facts {
-		names[i] = w.name(f)
+	// The other hypotheses are cleared, or congruence would try their quantified equations.
+	script := "apply " + w.name(c.Denied) + "; clear - " + strings.Join(known, " ") + "; "
+	// It does not look under binders, so the individuals of a higher-order term are taken out for it.
+	for i, same := range c.Congruences {
+		script += fmt.Sprintf("assert (same%d : forall P : %s, P %s = P %s) by (intro P; congruence); specialize (same%[1]d %[5]s); cbv beta in same%[1]d; ",
+			i+1, logic.TypeOf(same.Function), w.terms(same.From, " ", simpleLevel, nil), w.terms(same.To, " ", simpleLevel, nil), w.term(same.Function, simpleLevel, nil))
 	}
-	return "clear - " + strings.Join(names, " ") + "; congruence"
+	return script + "congruence."
 }

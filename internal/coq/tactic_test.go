@@ -15,8 +15,8 @@ func (threeLinks) Relate(a, b lexicon.Word) (links lexicon.Links) {
 	switch a.Lemma + " " + b.Lemma {
 	case "hike walk":
 		links.Offer(lexicon.Hypernym, 0.9, "my\tfile")
-	case "move hike":
-		links.Offer(lexicon.Hyponym, 0.5, "embedding")
+	case "hike move":
+		links.Offer(lexicon.Synonym, 0.5, "embedding")
 	case "hot cold":
 		links.Offer(lexicon.Antonym, 1, "wordnet")
 	}
@@ -26,7 +26,7 @@ func (threeLinks) Relate(a, b lexicon.Word) (links lexicon.Links) {
 func TestServeTactic(t *testing.T) {
 	const hiking = `"predicates":[{"name":"_hike","known":true},{"name":"move","wanted":true},{"name":"_Walk","wanted":true}]}`
 	exchanges := [][2]string{
-		{`{"id":1,` + hiking, "1|axiom|0|2|false|hypernym, 0.90, my file\n1|axiom|0|1|false|hyponym, 0.50, embedding\n1|end"},
+		{`{"id":1,` + hiking, "1|axiom|0|2|false|hypernym, 0.90, my file\n1|axiom|0|1|false|synonym, 0.50, embedding\n1|end"},
 		{`{"id":2,"threshold":"0.6",` + hiking, "2|axiom|0|2|false|hypernym, 0.90, my file\n2|end"},
 		{`{"id":3,"knowledge":"none",` + hiking, "3|end"},
 		{`{"id":4,"knowledge":"lost",` + hiking, "4|error|no such file (it comes from Set Lacuna Knowledge)"},

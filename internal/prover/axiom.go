@@ -11,7 +11,11 @@ type Axiom struct {
 	Name    string
 	Formula *logic.Term
 
+	necessary *logic.Term // of the first variables: what must hold of them with no premise, if anything
+
 	Borrowed    bool
+	Presumed    bool   // it is borrowed from how the sentences speak, and not from a word's sense
+	Firm        bool   // it is never dropped: what contradicts it contradicts the premises
 	From, To    string // the words that it leads from and to
 	Excludes    bool   // From rules out To
 	Relation    string
@@ -23,10 +27,14 @@ type Axiom struct {
 type Atom struct {
 	Predicate *logic.Term
 	Args      []int
+	Inferred  bool // an axiom has it, not the problem itself
 }
 
 // Gap is where a proof is stuck: what is known on the branch, and what would take it further.
-type Gap struct{ Known, Wanted []Atom }
+type Gap struct {
+	Known, Wanted []Atom
+	Refuting      bool // the proof is of the hypothesis's negation
+}
 
 // Lender supplies axioms for a gap, the likeliest first. It gives the same axiom as the same pointer each time.
 type Lender interface {
@@ -42,7 +50,7 @@ func (s *search) assume(axiom *Axiom) bool {
 	fact := s.axioms[axiom]
 	switch {
 	case fact == nil:
-		s.axioms[axiom] = s.give(&Fact{Rule: Assumed, Axiom: axiom, True: true, lent: axiom.Borrowed}, axiom.Formula)
+		s.axioms[axiom] = s.give(&Fact{Rule: Assumed, Axiom: axiom, True: true, lent: axiom.Borrowed && !axiom.Presumed, inferred: true}, axiom.Formula)
 	case slices.Contains(s.facts, fact):
 		return false
 	default:
@@ -51,12 +59,20 @@ func (s *search) assume(axiom *Axiom) bool {
 	return true
 }
 
+// consult adds the library's axioms, and reports whether the branch lacked any.
+func (s *search) consult() (more bool) {
+	for _, axiom := range s.library {
+		more = s.assume(axiom) || more
+	}
+	return more
+}
+
 // borrow reports whether the lender had anything new.
 func (s *search) borrow() (more bool) {
 	if s.lender == nil {
 		return false
 	}
-	gap := Gap{Known: s.known(), Wanted: s.wanted()}
+	gap := Gap{Known: s.known(), Wanted: s.wanted(), Refuting: s.supposed != nil && s.supposed.True}
 	s.steps += len(gap.Known) * (len(gap.Known) + len(gap.Wanted))
 	if s.exhausted() {
 		return false
@@ -75,17 +91,18 @@ func (s *search) known() (atoms []Atom) {
 			for i, arg := range l.args {
 				args[i] = s.individuals[arg].class
 			}
-			atoms = append(atoms, Atom{symbol.function, args})
+			atoms = append(atoms, Atom{symbol.function, args, l.fact.inferred})
 		}
 	}
 	return atoms
 }
 
-// wanted is the atoms that the problem denies or has as conditions, also in what the library made of it.
+// wanted is the atoms that the problem denies or has as conditions, and those of the axioms that are about no word's sense.
 func (s *search) wanted() []Atom {
 	w := wants{search: s}
 	for _, fact := range s.facts {
-		if fact.Rule == Premise || fact.Rule == Supposed || fact.Rule == Instance && fact.From.node.higher {
+		if fact.From == nil && !fact.lent || fact.Rule == Instance && fact.From.node.higher {
+			w.inferred = fact.inferred
 			w.collect(fact.node, fact.True, nil)
 		}
 	}
@@ -96,6 +113,7 @@ type wants struct {
 	*search
 	atoms     []Atom
 	variables int
+	inferred  bool
 }
 
 func (w *wants) collect(n *node, sign bool, scope []int) {
@@ -108,13 +126,13 @@ func (w *wants) collect(n *node, sign bool, scope []int) {
 				args[i] = scope[len(scope)-1-arg.index]
 			}
 		}
-		w.atoms = append(w.atoms, Atom{w.symbols[n.symbol].function, args})
+		w.atoms = append(w.atoms, Atom{w.symbols[n.symbol].function, args, w.inferred})
 	case n.kind == logic.All || n.kind == logic.Exists:
 		w.variables++
 		w.collect(n.parts[0], sign, append(scope, w.variables))
 	case n.kind != logic.App:
 		for i, part := range n.parts {
-			w.collect(part, n.signOf(i, sign), scope)
+			w.collect(part, signOf(n.kind, i, sign), scope)
 		}
 	}
 }

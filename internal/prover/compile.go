@@ -16,14 +16,14 @@ type node struct {
 	parts  []*node
 	term   *logic.Term // of a quantifier
 
-	// Of a quantifier with more of its kind directly inside: how many, and the conditions that need none of them.
+	// Of a quantifier with more of its kind directly inside: how many, and the conditions that can be tried without them.
 	inner      int
 	conditions []*node
 }
 
 // signOf is the sign of a part of a formula that has the given sign.
-func (n *node) signOf(part int, sign bool) bool {
-	return sign != (n.kind == logic.Not || n.kind == logic.Implies && part == 0)
+func signOf(kind logic.Kind, part int, sign bool) bool {
+	return sign != (kind == logic.Not || kind == logic.Implies && part == 0)
 }
 
 // needsAll reports that the signed formula holds only if all its parts, or all its instances, do.
@@ -92,11 +92,14 @@ func (c *compiler) quantifier(t *logic.Term) *node {
 	if n.kind == logic.All {
 		matrix, term = matrix.parts[0], term.Args[0]
 	}
+	parts, terms := []*node{matrix}, []*logic.Term{term}
 	if term.Kind == logic.And {
-		for i, part := range term.Args {
-			if !mentions(part, 0, n.inner) {
-				n.conditions = append(n.conditions, matrix.parts[i])
-			}
+		parts, terms = matrix.parts, term.Args
+	}
+	for i, part := range parts {
+		plain := part.kind == logic.App && !part.higher
+		if mentions(terms[i], n.inner, n.inner+1) && (plain || !mentions(terms[i], 0, n.inner)) {
+			n.conditions = append(n.conditions, part)
 		}
 	}
 	return n
@@ -173,7 +176,7 @@ func mapIndividuals(t *logic.Term, depth int, change func(individual *logic.Term
 }
 
 func (c *compiler) constant(function *logic.Term, result logic.Type) int {
-	key := constantKey{function.Name, function.Type}
+	key := keyOf(function)
 	id, known := c.constants[key]
 	if !known {
 		id = len(c.symbols)

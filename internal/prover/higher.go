@@ -20,16 +20,32 @@ func (s *search) instantiateHigher(f *Fact) (added []*Fact) {
 		variables++
 	}
 	triggers := triggersOf(nil, body, f.True, 0, variables)
-	// A conclusion is matched only for variables that the conditions leave open.
+	// An atom is matched only for variables that are still open, so conditions go first.
 	slices.SortStableFunc(triggers, func(a, b trigger) int { return count(b.sign) - count(a.sign) })
 	s.match(triggers, make([]*logic.Term, variables), func(values []*logic.Term) {
 		s.steps += len(s.instances)
 		if !slices.ContainsFunc(s.instances, func(in instance) bool { return in.of == f && slices.EqualFunc(in.values, values, logic.Same) }) {
 			s.instances = append(s.instances, instance{of: f, values: values})
-			added = append(added, s.deriveHigher(Instance, f, values))
+			if f.Axiom == nil || f.Axiom.necessary == nil || s.necessarily(f.Axiom.necessary, values) {
+				added = append(added, s.deriveHigher(Instance, f, values))
+			}
 		}
 	})
 	return added
+}
+
+// necessarily reports that a condition holds of some values whatever the premises are. Without this test, whoever
+// wants anything would want all that is true.
+func (s *search) necessarily(condition *logic.Term, values []*logic.Term) bool {
+	formula, err := logic.Apply(condition, values...)
+	if err != nil {
+		return false
+	}
+	alone := newSearch((s.limit-s.steps)/4, s.lender, s.dropped)
+	alone.witnesses = s.witnesses
+	proof := alone.suppose(formula, false).refute()
+	s.steps += alone.steps + 200
+	return proof != nil
 }
 
 func triggersOf(found []trigger, t *logic.Term, sign bool, depth, variables int) []trigger {
@@ -49,7 +65,7 @@ func triggersOf(found []trigger, t *logic.Term, sign bool, depth, variables int)
 		return found
 	}
 	for i := 0; t.Kind != logic.App && i < len(t.Args); i++ {
-		found = triggersOf(found, t.Args[i], (&node{kind: t.Kind}).signOf(i, sign), depth+count(t.IsBinder()), variables)
+		found = triggersOf(found, t.Args[i], signOf(t.Kind, i, sign), depth+count(t.IsBinder()), variables)
 	}
 	return found
 }
@@ -62,7 +78,7 @@ func (s *search) match(triggers []trigger, values []*logic.Term, matched func([]
 		return
 	}
 	tr := triggers[0]
-	if !tr.sign && !slices.ContainsFunc(tr.variables, func(v int) bool { return v != absent && values[v] == nil }) {
+	if !slices.ContainsFunc(tr.variables, func(v int) bool { return v != absent && values[v] == nil }) {
 		s.match(triggers[1:], values, matched)
 		return
 	}
@@ -82,7 +98,10 @@ func (s *search) atom(l literal) *logic.Term {
 	for i, arg := range l.args {
 		args[i] = s.individuals[arg].class
 	}
-	s.steps += 20 * len(args)
+	// Each individual is put in by one more pass over the atom.
+	if s.steps += (20 + len(args)) * len(args); s.exhausted() {
+		return logic.Truth
+	}
 	return s.term(l.symbol, args)
 }
 

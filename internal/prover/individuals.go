@@ -20,20 +20,29 @@ type link struct {
 	equation *Fact
 }
 
-// absent is the value of a term that is not on the branch.
-const absent = -1
+const (
+	absent   = -1 // the value of a term that is not on the branch
+	anything = -2 // that of a variable which is yet to be chosen, and of terms with it
+)
 
 // value is the class of a term.
 func (m *model) value(n *node, scope []int) int {
 	if n.kind == logic.Var {
-		if id := scope[len(scope)-1-n.index]; id != absent {
-			return m.individuals[id].class
+		id := scope[len(scope)-1-n.index]
+		if id < 0 {
+			return id
 		}
-		return absent
+		return m.individuals[id].class
 	}
-	m.steps += len(m.individuals) / 8
+	args := make([]int, 0, 8)
+	for i, part := range n.parts {
+		if args = append(args, m.value(part, scope)); args[i] < 0 {
+			return args[i]
+		}
+	}
+	m.steps += 1 + len(m.individuals)/8
 	for i := range m.individuals {
-		if in := &m.individuals[i]; in.symbol == n.symbol && m.areValues(in.args, n.parts, scope) {
+		if in := &m.individuals[i]; in.symbol == n.symbol && m.equal(in.args, args) {
 			return in.class
 		}
 	}
@@ -42,7 +51,7 @@ func (m *model) value(n *node, scope []int) int {
 
 func (m *model) areValues(ids []int, terms []*node, scope []int) bool {
 	for i, id := range ids {
-		if m.individuals[id].class != m.value(terms[i], scope) {
+		if value := m.value(terms[i], scope); value != m.individuals[id].class && value != anything {
 			return false
 		}
 	}
@@ -107,19 +116,21 @@ func (m *model) merge(l link) {
 	}
 }
 
-// explain adds the equations that make each of a equal to its fellow in b.
-func (m *model) explain(equations []*Fact, a, b []int) []*Fact {
+// explain gives a clash what makes each of a equal to its fellow in b. They are the arguments of a symbol, unless it is absent.
+func (m *model) explain(clash *Clash, symbol int, a, b []int) {
 	for i := range a {
 		path, _ := m.path(a[i], b[i], absent)
 		for _, l := range path {
-			if l.equation == nil {
-				equations = m.explain(equations, m.individuals[l.a].args, m.individuals[l.b].args)
+			if x, y := m.individuals[l.a], m.individuals[l.b]; l.equation == nil {
+				m.explain(clash, x.symbol, x.args, y.args)
 			} else {
-				equations = include(equations, l.equation)
+				clash.Equations = include(clash.Equations, l.equation)
 			}
 		}
 	}
-	return equations
+	if symbol != absent && m.symbols[symbol].higher && !slices.Equal(a, b) {
+		clash.Congruences = append(clash.Congruences, Congruence{m.symbols[symbol].function, m.terms(a), m.terms(b)})
+	}
 }
 
 // path is the links between two individuals. Links form a forest, so there is one way.

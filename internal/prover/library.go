@@ -20,19 +20,21 @@ var Standard = sync.OnceValues(func() (*Library, error) { return ReadLibrary(Sta
 
 // Library has axioms about words that no lexicon could give: quantifiers, attitudes, privative adjectives.
 type Library struct {
-	entries []entry
-	byWord  map[string][]int // the entries that have this as their first condition
+	byFirst map[constantKey][]*entry // by the first condition
 }
 
 type entry struct {
-	axiom                 Axiom
-	conditions, concluded []constantKey
+	axiom      Axiom
+	conditions []constantKey // what must be true for it to say anything
+	concluded  []constantKey
+	offers     []constantKey // what it is worth using for
+	general    bool          // it is worth using for anything
 }
 
 // ReadLibrary reads lines of "name: formula". With "name word word...: formula" there is an axiom for each word, which
 // stands for $; a word "a/b" gives $ and $2. An indented line goes on from the one before, and # starts a comment line.
 func ReadLibrary(text, name string) (*Library, error) {
-	l := &Library{byWord: map[string][]int{}}
+	l := &Library{byFirst: map[constantKey][]*entry{}}
 	for line, statement := range logic.Statements(text) {
 		if err := l.read(statement); err != nil {
 			return nil, fmt.Errorf("%s:%d: %w", name, line, err)
@@ -70,65 +72,30 @@ func (l *Library) read(statement string) error {
 }
 
 func (l *Library) add(name string, formula *logic.Term) {
-	e := entry{axiom: Axiom{Name: name, Formula: formula}}
-	e.sort(formula, true)
-	first := ""
+	e := entry{axiom: Axiom{Name: name}}
+	e.axiom.Formula = e.unwrap(formula, nil)
+	e.sort(e.axiom.Formula, true)
+	e.general = e.general || e.offers == nil
+	var first constantKey
 	if len(e.conditions) > 0 {
-		first = e.conditions[0].name
+		first = e.conditions[0]
 	}
-	l.byWord[first], l.entries = append(l.byWord[first], len(l.entries)), append(l.entries, e)
+	l.byFirst[first] = append(l.byFirst[first], &e)
 }
 
-// sort divides the constants of a formula into those that must be true for it to say anything, and the rest.
-func (e *entry) sort(t *logic.Term, sign bool) {
-	function, _ := t.Spine()
-	switch {
-	case function.Kind == logic.Const && !sign:
-		e.conditions = append(e.conditions, constantKey{function.Name, function.Type})
-	case t.Kind == logic.All && sign, t.Kind == logic.Exists && !sign, t.Kind == logic.Not,
-		t.Kind == logic.And && !sign, t.Kind == logic.Implies && sign:
-		for i, arg := range t.Args {
-			e.sort(arg, (&node{kind: t.Kind}).signOf(i, sign))
+// unwrap takes Necessarily off a condition that stands directly under the formula's higher-order quantifiers.
+func (e *entry) unwrap(t *logic.Term, binders []*logic.Term) *logic.Term {
+	switch function, args := t.Spine(); {
+	case function.Name == "Necessarily" && len(args) == 1:
+		e.axiom.necessary = args[0]
+		for _, binder := range slices.Backward(binders) {
+			e.axiom.necessary = logic.Bind(logic.Lambda, binder.Name, binder.Type, e.axiom.necessary)
 		}
-	default:
-		e.concluded = appendConstants(e.concluded, t)
+		return args[0]
+	case t.IsBinder() && t.Type.Individual():
+		return t
+	case t.IsBinder():
+		binders = append(binders, t)
 	}
-}
-
-func appendConstants(keys []constantKey, formula *logic.Term) []constantKey {
-	formula.Walk(func(t *logic.Term) {
-		if t.Kind == logic.Const {
-			keys = append(keys, constantKey{t.Name, t.Type})
-		}
-	})
-	return keys
-}
-
-// about is the axioms whose conditions the formulas, or other such axioms, could meet.
-func (l *Library) about(formulas []*logic.Term) (axioms []*Axiom) {
-	if l == nil {
-		return nil
-	}
-	words, present := []constantKey{{}}, map[constantKey]bool{}
-	for _, formula := range formulas {
-		words = appendConstants(words, formula)
-	}
-	var waiting []int
-	for len(words) > 0 {
-		for _, word := range words {
-			if !present[word] {
-				present[word], waiting = true, append(waiting, l.byWord[word.name]...)
-			}
-		}
-		words = nil
-		waiting = slices.DeleteFunc(waiting, func(i int) bool {
-			e := &l.entries[i]
-			met := !slices.ContainsFunc(e.conditions, func(key constantKey) bool { return !present[key] })
-			if met && !slices.Contains(axioms, &e.axiom) {
-				axioms, words = append(axioms, &e.axiom), append(words, e.concluded...)
-			}
-			return met
-		})
-	}
-	return axioms
+	return t.Map(func(arg *logic.Term) *logic.Term { return e.unwrap(arg, binders) })
 }

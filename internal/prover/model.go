@@ -70,7 +70,7 @@ func (m *model) holds(n *node, sign bool, scope []int, lent bool) bool {
 	all := n.needsAll(sign)
 	for _, atoms := range [...]bool{true, false} {
 		for i, part := range n.parts {
-			if (part.kind == logic.App) == atoms && m.holds(part, n.signOf(i, sign), scope, lent) != all {
+			if (part.kind == logic.App) == atoms && m.holds(part, signOf(n.kind, i, sign), scope, lent) != all {
 				return !all
 			}
 		}
@@ -96,7 +96,9 @@ func (m *model) find(n *node, sign bool, scope []int, lent bool, from, to int) i
 
 // meets spares a row of quantifiers from trying every combination.
 func (m *model) meets(n *node, sign bool, scope []int, lent bool) bool {
-	scope = slices.Grow(scope, n.inner)[:len(scope)+n.inner]
+	for range n.inner {
+		scope = append(scope, anything)
+	}
 	all := n.needsAll(sign)
 	return !slices.ContainsFunc(n.conditions, func(condition *node) bool { return m.holds(condition, !all, scope, lent) == all })
 }
@@ -133,7 +135,9 @@ func (m *model) clashAmong(unequal []link, literals []literal) *Clash {
 	m.steps += len(unequal) + len(literals)
 	for _, l := range unequal {
 		if a, b := []int{l.a}, []int{l.b}; m.equal(a, b) {
-			return &Clash{Denied: l.equation, Equations: m.explain(nil, a, b)}
+			clash := &Clash{Denied: l.equation}
+			m.explain(clash, absent, a, b)
+			return clash
 		}
 	}
 	for _, l := range literals {
@@ -155,10 +159,8 @@ func (m *model) clashOf(l literal) *Clash {
 		if denied.fact.True {
 			asserted, denied = denied, asserted
 		}
-		clash := &Clash{Asserted: asserted.fact, Denied: denied.fact, Equations: m.explain(nil, asserted.args, denied.args)}
-		if symbol := m.symbols[l.symbol]; symbol.higher && len(clash.Equations) > 0 {
-			clash.Function, clash.From, clash.To = symbol.function, m.terms(asserted.args), m.terms(denied.args)
-		}
+		clash := &Clash{Asserted: asserted.fact, Denied: denied.fact}
+		m.explain(clash, l.symbol, asserted.args, denied.args)
 		return clash
 	}
 	return nil

@@ -29,9 +29,11 @@ type Fact struct {
 	Values []*logic.Term
 	Axiom  *Axiom
 
+	formula  *logic.Term // of a fact that was compiled, not taken from a part of another
 	node     *node
 	scope    []int
 	lent     bool // it follows from a borrowed axiom
+	inferred bool // it follows from an axiom of either kind
 	finished bool // the branch has all that follows from it
 }
 
@@ -58,8 +60,11 @@ type Branch struct {
 type Clash struct {
 	Asserted, Denied *Fact
 	Equations        []*Fact
+	Congruences      []Congruence // each may need those before it
+}
 
-	// Of a higher-order atom that needs the equations: it is Function of From as asserted, and of To as denied.
+// Congruence is two higher-order terms that the equations make equal: one function, of From and of To.
+type Congruence struct {
 	Function *logic.Term
 	From, To []*logic.Term
 }
@@ -104,6 +109,11 @@ func (p *Proof) precede(derived []*Fact, witnesses map[string]*Fact) {
 
 // borrowed is the borrowed axioms that a whole proof uses, if there is a proof.
 func (p *Proof) borrowed() []*Axiom { return p.assumed(true) }
+
+// doubtful is those of the axioms that may be dropped.
+func doubtful(borrowed []*Axiom) []*Axiom {
+	return slices.DeleteFunc(slices.Clone(borrowed), func(axiom *Axiom) bool { return axiom.Firm })
+}
 
 func (p *Proof) axioms() []*Axiom { return append(p.assumed(true), p.assumed(false)...) }
 

@@ -52,7 +52,6 @@ func (p Prover) Prove(problem Problem) Result {
 	if a.Steps == 0 {
 		a.Steps = DefaultSteps
 	}
-	a.library = p.Library.about(append(slices.Clip(problem.Premises), problem.Hypothesis))
 	for {
 		result, faulty := a.judge()
 		if len(faulty) == 0 {
@@ -64,19 +63,29 @@ func (p Prover) Prove(problem Problem) Result {
 	}
 }
 
+// Repeated is the proof of a hypothesis that is the premise of this index.
+func Repeated(problem Problem, premise int) Result {
+	whole := &node{kind: logic.App}
+	clash := Clash{
+		Asserted: &Fact{Rule: Premise, Index: premise, True: true, formula: problem.Hypothesis, node: whole},
+		Denied:   &Fact{Rule: Supposed, formula: problem.Hypothesis, node: whole},
+	}
+	return Result{Verdict: Yes, Proof: clash.proof()}
+}
+
 // After so many faulty axioms a problem borrows no more.
 const mostDropped = 16
 
 type attempt struct {
 	Prover
-	problem          Problem
-	library, dropped []*Axiom
+	problem Problem
+	dropped []*Axiom
 }
 
 // judge gives a result, or else borrowed axioms that must not be used.
 func (a *attempt) judge() (Result, []*Axiom) {
-	denied := a.start(a.Lender, a.problem.Premises).suppose(a.problem.Hypothesis, false)
-	granted := a.start(a.Lender, a.problem.Premises).suppose(a.problem.Hypothesis, true)
+	denied := a.start(a.Lender, a.problem, false)
+	granted := a.start(a.Lender, a.problem, true)
 	yes, no := denied.refute(), granted.refute()
 	if yes == nil && no == nil {
 		if denied.exhausted() {
@@ -85,35 +94,40 @@ func (a *attempt) judge() (Result, []*Axiom) {
 		return Result{Unproved: denied.unproved()}, nil
 	}
 	borrowed := append(yes.borrowed(), no.borrowed()...)
-	if absurd := a.start(fixedLender(borrowed), a.problem.Premises).refute(); absurd != nil {
-		return Result{Verdict: Contradictory}, absurd.borrowed()
+	if absurd := a.start(fixedLender(borrowed), Problem{Premises: a.problem.Premises}, true).refute(); absurd != nil {
+		return Result{Verdict: Contradictory}, doubtful(absurd.borrowed())
 	}
 	switch {
 	case yes != nil && no != nil:
-		return Result{Verdict: Contradictory}, borrowed
+		return Result{Verdict: Contradictory}, doubtful(borrowed)
 	case yes != nil:
 		return Result{Verdict: Yes, Proof: yes, Axioms: yes.axioms()}, nil
 	}
 	return Result{Verdict: No, Proof: no, Axioms: no.axioms()}, a.excludingItself(borrowed)
 }
 
-// excludingItself is the exclusions that refute the hypothesis with no premise, as "a black and white dog" is refuted.
+// excludingItself is the exclusions and presumptions that refute the hypothesis with no premise, as an antonym does
+// "a black and white dog".
 func (a *attempt) excludingItself(borrowed []*Axiom) []*Axiom {
-	permits := func(axiom *Axiom) bool { return !axiom.Excludes }
-	if !slices.ContainsFunc(borrowed, func(axiom *Axiom) bool { return axiom.Excludes }) {
+	if len(borrowed) == 0 {
 		return nil
 	}
-	alone := a.start(fixedLender(borrowed), nil).suppose(a.problem.Hypothesis, true).refute()
-	return slices.DeleteFunc(alone.borrowed(), permits)
+	alone := a.start(fixedLender(borrowed), Problem{Hypothesis: a.problem.Hypothesis}, true).refute()
+	return slices.DeleteFunc(doubtful(alone.borrowed()), func(axiom *Axiom) bool { return !axiom.Excludes && !axiom.Presumed })
 }
 
-func (a *attempt) start(lender Lender, premises []*logic.Term) *search {
+// start makes a search from the premises and from the hypothesis, if there is one, as true or as false.
+func (a *attempt) start(lender Lender, problem Problem, sign bool) *search {
 	s := newSearch(a.Steps, lender, a.dropped)
-	for i, premise := range premises {
+	o := occurrences{make([]constantKey, 0, 32), map[constantKey]bool{}}
+	for i, premise := range problem.Premises {
 		s.give(&Fact{Rule: Premise, Index: i, True: true}, premise)
+		o.add(premise, true, false)
 	}
-	for _, axiom := range a.library {
-		s.assume(axiom)
+	if problem.Hypothesis != nil {
+		s.suppose(problem.Hypothesis, sign)
+		o.add(problem.Hypothesis, sign, false)
 	}
+	s.library = a.Library.about(o)
 	return s
 }

@@ -60,6 +60,8 @@ type pairs map[string]lexicon.Relation
 func (p pairs) Relate(a, b lexicon.Word) (links lexicon.Links) {
 	if relation, known := p[a.Lemma+" "+b.Lemma]; known {
 		links[relation] = lexicon.Link{Probability: 0.9, Source: "test"}
+	} else if relation, known := p[b.Lemma+" "+a.Lemma]; known {
+		links[relation.Converse()] = lexicon.Link{Probability: 0.9, Source: "test"}
 	}
 	return links
 }
@@ -93,7 +95,7 @@ func TestVerdictsAndTheirAxioms(t *testing.T) {
 		{"under negation", "-exists x e.(_person(x) & _walk(e) & (Subj(e) = x)); exists x.(_man(x) & exists e.(_hike(e) & (Subj(e) = x)))", prover.No, "hike_walk man_person"},
 		{"in each case", "_man(_a) | _man(_b); exists x._person(x)", prover.Yes, "man_person"},
 		{"antonym", "_small(_a); _large(_a)", prover.No, "small_not_large"},
-		{"antonym for a denial", "_large(_a); -_small(_a)", prover.Yes, "small_not_large"},
+		{"antonym for a denial", "_large(_a); -_small(_a)", prover.Yes, "large_not_small"},
 		{"antonym that refutes the premises", "_parent(_a) & _child(_a); _tall(_b)", prover.Open, ""},
 		{"such an antonym hides no proof", "_parent(_a) & _child(_a) & _man(_a); _person(_a)", prover.Yes, "man_person"},
 		{"antonym that refutes the hypothesis", "exists x._dog(x); exists x.(_black(x) & _white(x))", prover.Open, ""},
@@ -103,13 +105,16 @@ func TestVerdictsAndTheirAxioms(t *testing.T) {
 		{"a domain is not empty", "all x._p(x); exists x._p(x)", prover.Yes, "some_entity"},
 		{"congruence", "_a = _b; _p(f(f(_a))); _p(f(f(_b)))", prover.Yes, ""},
 		{"equality under a binder", "_can(exists y._see(_a,y)); _a = _b; _can(exists z._see(_b,z))", prover.Yes, ""},
+		{"and inside a term", `_a = _b; _q(g(\x._p(x,_a))); _q(g(\x._p(x,_b)))`, prover.Yes, ""},
+		{"most of bare words", "Most(_dog,_bark); exists x.(_dog(x) & _bark(x))", prover.Yes, "most_some"},
+		{"a proposition that doubles", "_k(_p(_a)); all P.(_k(P) -> _k(P & P)); _q", prover.OutOfSteps, ""},
 		{"most gives some", `Most(\x._dog(x),\x._bark(x)); exists x.(_dog(x) & _bark(x))`, prover.Yes, "most_some"},
 		{"most is upward on the right", `Most(\x._dog(x),\x._man(x)); Most(\x._dog(x),\x._person(x))`, prover.Yes, "man_person most_upward"},
 		{"and not on the left", `Most(\x.(_old(x) & _dog(x)),\x._bark(x)); Most(\x._dog(x),\x._bark(x))`, prover.Open, ""},
 		{"veridical", "_know(_a,exists e._hike(e)); exists e._walk(e)", prover.Yes, "hike_walk veridical_know"},
 		{"not veridical", "_believe(_a,_p(_b)); _p(_b)", prover.Open, ""},
 		{"privative", "_former(_student(_a)); _student(_a)", prover.No, "privative_former"},
-		{"transitive", "_before(_p(_a),_p(_b)); _before(_p(_b),_p(_c)); _after(_p(_c),_p(_a))", prover.Yes, "converse_before_after transitive_before"},
+		{"transitive", "_before(_p(_a),_p(_b)); _before(_p(_b),_p(_c)); _after(_p(_c),_p(_a))", prover.Yes, "converse_before_after transitive_after"},
 		{"a witness of higher order", "exists F.(F(_a) & -F(_b)); -(_a = _b)", prover.Yes, ""},
 		{"no end", "all x.exists y.(_less(x,y)); all x y z.((_less(x,y) & _less(y,z)) -> _less(x,z)); all x.-_less(x,x); _p(_a)", prover.OutOfSteps, ""},
 		{"an endless branch borrows too", "all x.exists y.(_r(x,y) & -(x = y) & -_r(y,x)); _man(_a); _person(_a)", prover.Yes, "man_person"},

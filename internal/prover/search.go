@@ -10,14 +10,15 @@ import (
 // search looks for a contradiction among facts, one branch at a time.
 type search struct {
 	model
-	facts, finished []*Fact
-	instances       []instance
-	supposed        *Fact
-	witnesses       map[string]*Fact
-	axioms          map[*Axiom]*Fact
-	lender          Lender
-	dropped         []*Axiom
-	scratch         []int
+	facts, finished  []*Fact
+	instances        []instance
+	supposed         *Fact
+	witnesses        map[string]*Fact
+	axioms           map[*Axiom]*Fact
+	lender           Lender
+	library, dropped []*Axiom
+	depth            int // of the splits
+	scratch          []int
 }
 
 // instance is a quantified fact with the individual, or the higher-order values, that the branch has applied it to.
@@ -36,8 +37,10 @@ func newSearch(steps int, lender Lender, dropped []*Axiom) *search {
 
 // give adds a fact with a closed formula.
 func (s *search) give(f *Fact, formula *logic.Term) *Fact {
-	f.node = s.formula(formula)
-	s.internAll(s.named, nil)
+	f.formula, f.node = formula, s.formula(formula)
+	for i := 0; i < len(s.named) && !s.exhausted(); i++ {
+		s.intern(s.named[i], nil)
+	}
 	s.named, s.facts = s.named[:0], append(s.facts, f)
 	return f
 }
@@ -56,8 +59,8 @@ type round struct {
 	number, next, individuals, facts int
 }
 
-// A branch that is still growing after so many rounds counts as stuck.
-const patientRounds = 4
+// A branch that is still growing counts as stuck once in so many rounds.
+const patientRounds = 8
 
 // explore goes on with a branch. The urgent facts come first, from the last.
 func (s *search) explore(r round, urgent []*Fact) (proof *Proof) {
@@ -68,11 +71,9 @@ func (s *search) explore(r round, urgent []*Fact) (proof *Proof) {
 		case r.next < len(s.facts):
 			urgent, r.next = append(urgent, s.facts[r.next]), r.next+1
 		default:
-			more := len(s.facts) > r.facts || s.inhabit()
-			if !more || r.number >= patientRounds {
-				if !s.borrow() && !more {
-					return nil
-				}
+			growing := len(s.facts) > r.facts || s.inhabit()
+			if (!growing || r.number%patientRounds == patientRounds-1) && !s.consult() && !s.borrow() && !growing {
+				return nil
 			}
 			r = round{number: r.number + 1, individuals: len(s.individuals), facts: len(s.facts)}
 			continue
@@ -116,7 +117,7 @@ func (s *search) satisfied(f *Fact) bool { return s.holds(f.node, f.True, s.scop
 func (s *search) finish(f *Fact) { f.finished, s.finished = true, append(s.finished, f) }
 
 func (s *search) derive(rule Rule, from *Fact, part int, scope []int) *Fact {
-	f := &Fact{True: from.node.signOf(part, from.True), Rule: rule, From: from, Index: part, node: from.node.parts[part], scope: scope, lent: from.lent}
+	f := &Fact{True: signOf(from.node.kind, part, from.True), Rule: rule, From: from, Index: part, node: from.node.parts[part], scope: scope, lent: from.lent, inferred: from.inferred}
 	s.steps += 4
 	s.facts = append(s.facts, f)
 	return f
@@ -149,7 +150,14 @@ func (s *search) takeApart(f *Fact, urgent []*Fact) []*Fact {
 	return urgent
 }
 
+// However many steps are allowed, a branch must fit in memory.
+const deepestSplit = 100_000
+
 func (s *search) split(f *Fact, r round, urgent []*Fact) *Proof {
+	if s.depth++; s.depth > deepestSplit {
+		s.steps = s.limit + 1
+	}
+	defer func() { s.depth-- }()
 	s.finish(f)
 	proof := &Proof{needs: []*Fact{f}}
 	facts, finished, instances, model := len(s.facts), len(s.finished), len(s.instances), s.mark()

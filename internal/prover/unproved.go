@@ -45,7 +45,7 @@ func (s *search) lacking(n *node, sign bool, scope []int, bound int) (atoms []*n
 		return nil, 0
 	case n.needsAll(sign):
 		for i := 0; i < len(n.parts) && cost < bound; i++ {
-			more, price := s.lacking(n.parts[i], n.signOf(i, sign), scope, bound-cost)
+			more, price := s.lacking(n.parts[i], signOf(n.kind, i, sign), scope, bound-cost)
 			atoms, cost = append(atoms, more...), cost+price
 		}
 		return atoms, cost
@@ -58,7 +58,7 @@ func (s *search) lacking(n *node, sign bool, scope []int, bound int) (atoms []*n
 	}
 	if !quantifier {
 		for i, part := range slices.Backward(n.parts) {
-			try(part, n.signOf(i, sign), scope)
+			try(part, signOf(n.kind, i, sign), scope)
 		}
 		return atoms, cost
 	}
