@@ -4,6 +4,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"os/signal"
@@ -14,6 +15,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/lacuna/lacuna"
+	"github.com/lacuna/lacuna/entail"
 )
 
 type commands struct {
@@ -31,6 +33,8 @@ type commands struct {
 	Text     textCommand     `cmd:"" help:"Show the textual triples of a corpus."`
 	Split    splitCommand    `cmd:"" help:"Divide facts into training, validation and test files."`
 	Rules    rulesCommands   `cmd:"" help:"Mine, check and apply logic rules."`
+	Prove    proveCommand    `cmd:"" help:"Say whether a sentence follows from others."`
+	Parse    parseCommand    `cmd:"" help:"Give the derivation and the formula of a sentence."`
 	Lexicon  lexiconCommands `cmd:"" help:"Query or build the knowledge of words that proofs borrow."`
 	Info     infoCommand     `cmd:"" help:"Show what a model holds."`
 	Tactic   tacticCommand   `cmd:"" hidden:"" help:"Answer the abduction tactic on stdin and stdout. Coq runs this itself."`
@@ -60,6 +64,10 @@ func run(args []string) int {
 		kong.Name("lacuna"),
 		kong.Description("Lacuna finds the facts that a knowledge base lacks. Start with: lacuna complete facts.csv"),
 		kong.BindTo(context.Background(), (*context.Context)(nil)), kong.Bind(out),
+		kong.Vars{
+			"knowledge": entail.DefaultKnowledge, "threshold": fmt.Sprint(entail.DefaultThreshold),
+			"steps": fmt.Sprint(entail.DefaultSteps), "parses": fmt.Sprint(entail.DefaultParses),
+		},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 	)
 	if len(args) == 0 {

@@ -73,8 +73,10 @@ func readLabel(label string) (string, *facts.Error) {
 		return "yes", nil
 	case "no", "contradiction", "2":
 		return "no", nil
-	case "unknown", "neutral", "1", "non-entailment", "not_entailment":
+	case "unknown", "neutral", "1":
 		return "unknown", nil
+	case "non-entailment", "not_entailment":
+		return NotYes, nil
 	case "", "-", "undef", "-1", "hidden":
 		return "", nil
 	}

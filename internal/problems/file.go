@@ -2,6 +2,7 @@ package problems
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -23,18 +24,33 @@ const answerExtension = ".answer"
 
 // ReadFile reads a file, standard input for "-", or the files of a folder in the natural order of their names.
 func ReadFile(path string) ([]Problem, error) {
-	if path == "-" {
-		return Read(os.Stdin, standardInput)
-	}
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
+	if info, err := os.Stat(path); path != "-" && err == nil && info.IsDir() {
 		return readFolder(path)
+	}
+	return withFile(path, Read)
+}
+
+// ReadText reads a whole file of templates or axioms, however it was saved.
+func ReadText(path string) (string, error) {
+	texts, err := withFile(path, func(r io.Reader, name string) ([]string, error) {
+		return withSource(r, name, "", "", func(source *facts.Source, _ string) ([]string, *facts.Error) {
+			text, err := source.Rest(16)
+			return []string{text}, err
+		})
+	})
+	return strings.Join(texts, ""), err
+}
+
+func withFile[T any](path string, read func(r io.Reader, name string) ([]T, error)) ([]T, error) {
+	if path == "-" {
+		return read(os.Stdin, standardInput)
 	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	return Read(file, path)
+	return read(file, path)
 }
 
 // readFolder leaves out hidden files and further folders.

@@ -7,7 +7,6 @@ import (
 	"io"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/lacuna/lacuna/internal/ccg"
 	"github.com/lacuna/lacuna/internal/ccg/format"
@@ -28,9 +27,12 @@ type Problem struct {
 	Line       int
 	Premises   []Sentence
 	Hypothesis Sentence
-	Gold       string // "yes", "no", "unknown", or empty
+	Gold       string // "yes", "no", "unknown", NotYes, or empty
 	Group      string // the section of FraCaS or the genre of MultiNLI
 }
+
+// NotYes is the gold answer of a set with two labels, which both "no" and "unknown" match.
+const NotYes = "not yes"
 
 // mostSentences is the limit for one problem. A longer file is a corpus, or a table that was not understood.
 const mostSentences = 1000
@@ -38,23 +40,28 @@ const mostSentences = 1000
 // Read reads the problems of a file, whose format it tells by content. The name is for messages, and is the ID of a
 // file that is one problem. An error is always a *facts.Error.
 func Read(r io.Reader, name string) ([]Problem, error) {
-	var problems []Problem
+	problems, err := withSource(r, name, "problems", "give a premise and a hypothesis on each line, with a tab between them", read)
+	for i := range problems {
+		problems[i].ID = cmp.Or(problems[i].ID, strconv.Itoa(i+1))
+	}
+	return problems, err
+}
+
+// withSource decodes a file for a reader. If that finds none of its items, the error has the advice.
+func withSource[T any](r io.Reader, name, items, advice string, read func(*facts.Source, string) ([]T, *facts.Error)) (all []T, _ error) {
 	source, err := facts.NewSource(r)
 	if err == nil {
 		defer source.Close()
-		problems, err = read(source, name)
+		all, err = read(source, name)
 	}
-	if err == nil && len(problems) == 0 {
-		err = &facts.Error{Problem: "there are no problems", Advice: "give a premise and a hypothesis on each line, with a tab between them"}
+	if err == nil && len(all) == 0 {
+		err = &facts.Error{Problem: "there are no " + items, Advice: advice}
 	}
 	if err != nil {
 		err.File = name
 		return nil, err
 	}
-	for i := range problems {
-		problems[i].ID = cmp.Or(problems[i].ID, strconv.Itoa(i+1))
-	}
-	return problems, nil
+	return all, nil
 }
 
 func read(source *facts.Source, name string) ([]Problem, *facts.Error) {
@@ -97,37 +104,12 @@ func lastIsHypothesis(id string, line int, sentences []Sentence) (Problem, *fact
 
 // readLines reads ccg2lambda's text file.
 func readLines(source *facts.Source, name string) ([]Problem, *facts.Error) {
-	var sentences []Sentence
-	for len(sentences) <= mostSentences {
-		text, err := source.Peek()
-		if err != nil {
-			return nil, err
-		}
-		if text == "" {
-			break
-		}
-		line := facts.FirstLine(text)
-		if len(line) > longestRecord {
-			return nil, &facts.Error{Line: source.Line(), Problem: "the line is longer than 1 MiB", Advice: "give one sentence a line"}
-		}
-		if isOtherFormat(strings.TrimSpace(line)) {
-			return nil, &facts.Error{Line: source.Line(), Problem: "this line is markup or a parser's output, not a sentence", Advice: "delete any fence or remark round the data"}
-		}
-		source.Skip(len(line) + facts.LineEndSize(text[len(line):]))
-		if line = facts.Clean(line); line != "" && !strings.HasPrefix(line, "# ") {
-			sentences = append(sentences, Sentence{Text: strings.Clone(line)})
-		}
-	}
+	sentences, err := sentenceLines(source, mostSentences+1)
 	if sentences == nil {
-		return nil, nil
+		return nil, err
 	}
 	p, err := lastIsHypothesis(stem(name), 1, sentences)
 	return []Problem{p}, err
-}
-
-// isOtherFormat spots a file that passed for text only because of what stands above its data.
-func isOtherFormat(line string) bool {
-	return slices.ContainsFunc([]string{"```", `{"`, `[{`, "<?xml", "</", "(<", "{<", ":- "}, func(start string) bool { return strings.HasPrefix(line, start) })
 }
 
 // readDerivations reads a parser's output, or ccg2lambda's with formulas.
@@ -137,20 +119,10 @@ func readDerivations(source *facts.Source, name string) (problems []Problem, _ *
 		return nil, err
 	}
 	for _, document := range documents {
-		var sentences []Sentence
-		for _, s := range document.Sentences {
-			sentence := Sentence{Text: strings.Join(s.Words, " "), Parses: s.Parses}
-			for _, formula := range s.Formulas {
-				if formula != "" && !slices.Contains(sentence.Formulas, formula) {
-					sentence.Formulas = append(sentence.Formulas, formula)
-				}
-			}
-			sentences = append(sentences, sentence)
-		}
 		if len(documents) == 1 {
 			document.ID = cmp.Or(document.ID, stem(name))
 		}
-		p, err := lastIsHypothesis(document.ID, document.Line, sentences)
+		p, err := lastIsHypothesis(document.ID, document.Line, sentencesOf(document))
 		if err == nil {
 			p.Gold, err = readLabel(document.Label)
 		}
