@@ -171,7 +171,10 @@ func TestSpellingsOfOneSentenceHaveOneFormula(t *testing.T) {
 func TestABatchCanBeStopped(t *testing.T) {
 	problems := slices.Repeat([]entail.Problem{entail.NewProblem("_p", "_p")}, 1000)
 	prover := proverWith(t, entail.Options{Logic: true})
-	for range prover.ProveAll(t.Context(), problems) {
+	for result, err := range prover.ProveAll(t.Context(), problems) {
+		if err != nil || result.Answer != entail.Yes {
+			t.Error(result, err)
+		}
 		break
 	}
 	ctx, cancel := context.WithCancel(t.Context())

@@ -40,7 +40,7 @@ func (c *certificates) add(problem prover.Problem, result prover.Result) {
 	if result.Proof != nil {
 		c.count++
 		_, body, _ := strings.Cut(coq.Certificate(problem, result), "Require Import Classical.")
-		fmt.Fprintf(c, "Module M%d.%sEnd M%d.\n", c.count, body, c.count)
+		fmt.Fprintf(&c.Builder, "Module M%d.%sEnd M%d.\n", c.count, body, c.count)
 	}
 }
 
