@@ -106,15 +106,16 @@ func (v vocabulary) index(list *Facts) (known *graph.Graph, others []Fact) {
 
 // Names lists the model's entities and relations.
 func (m *Model) Names() (entities, relations []string, err error) {
-	all := func(names *graph.Names) (list []string) {
-		for id := range int32(names.Len()) {
-			list = append(list, names.Name(id))
-		}
-		return list
-	}
 	err = m.use(func(c *contents, _ *blend.Judge) error {
-		entities, relations = all(c.entities), all(c.relations)
+		entities, relations = allNames(c.entities), allNames(c.relations)
 		return nil
 	})
 	return entities, relations, err
+}
+
+func allNames(names *graph.Names) (list []string) {
+	for id := range int32(names.Len()) {
+		list = append(list, names.Name(id))
+	}
+	return list
 }

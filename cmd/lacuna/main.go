@@ -36,6 +36,7 @@ type commands struct {
 	Prove    proveCommand    `cmd:"" help:"Say whether a sentence follows from others."`
 	Parse    parseCommand    `cmd:"" help:"Give the derivation and the formula of a sentence."`
 	Lexicon  lexiconCommands `cmd:"" help:"Query or build the knowledge of words that proofs borrow."`
+	Export   exportCommand   `cmd:"" help:"Save a model's vectors or rules for other tools."`
 	Info     infoCommand     `cmd:"" help:"Show what a model holds."`
 	Tactic   tacticCommand   `cmd:"" hidden:"" help:"Answer the abduction tactic on stdin and stdout. Coq runs this itself."`
 }
