@@ -14,6 +14,7 @@ import (
 type Search struct {
 	Top        int           // how many; 0 means 100
 	Relations  []string      // of these relations only; none means all
+	Entity     string        // with this entity at either end; empty means any
 	Exhaustive bool          // ask about every entity and relation, even where the graph shows no sign of a gap
 	Budget     time.Duration // the most time that the search may take
 	Observer
@@ -49,6 +50,10 @@ func (m *Model) Complete(ctx context.Context, search Search) (findings []Finding
 	start := time.Now()
 	err = m.use(func(c *contents, judge *blend.Judge) error {
 		s, err := search.resolve(c.vocabulary)
+		if err == nil && search.Entity != "" {
+			s.About = new(int32)
+			*s.About, err = c.entity(search.Entity)
+		}
 		if err != nil {
 			return err
 		}

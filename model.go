@@ -146,15 +146,22 @@ func (m *Model) Close() error {
 	return m.file.Close()
 }
 
-// use lends the contents, and a judge with threads of its own, to one call.
-func (m *Model) use(call func(c *contents, judge *blend.Judge) error) error {
+// read lends the contents to one call.
+func (m *Model) read(call func(c *contents) error) error {
 	m.mutex.RLock()
 	defer m.mutex.RUnlock()
 	c, err := m.load()
 	if err != nil {
 		return err
 	}
-	pool := kernel.NewPool(m.Threads)
-	defer pool.Close()
-	return call(c, m.judge(c, pool))
+	return call(c)
+}
+
+// use lends the contents, and a judge with threads of its own, to one call.
+func (m *Model) use(call func(c *contents, judge *blend.Judge) error) error {
+	return m.read(func(c *contents) error {
+		pool := kernel.NewPool(m.Threads)
+		defer pool.Close()
+		return call(c, m.judge(c, pool))
+	})
 }

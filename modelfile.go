@@ -29,8 +29,24 @@ func IsModel(path string) bool { return store.IsModel(path) }
 
 // Open maps a model file into memory, which is quick whatever its size. The first call that needs the weights
 // verifies them. The caller must Close the model.
-func Open(path string) (*Model, error) {
-	file, err := store.Open(path)
+func Open(path string) (*Model, error) { return open(path, store.Open) }
+
+// Load copies a model file into memory and verifies all of it. Unlike one from [Open], the model is safe from whatever
+// happens to the file afterwards. The caller must Close it.
+func Load(path string) (*Model, error) {
+	m, err := open(path, store.Load)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := m.load(); err != nil {
+		_ = m.Close()
+		return nil, err
+	}
+	return m, nil
+}
+
+func open(path string, openFile func(string) (*store.File, error)) (*Model, error) {
+	file, err := openFile(path)
 	if err != nil {
 		return nil, err
 	}

@@ -9,11 +9,12 @@ import (
 
 // Reason is why a fact is proposed. It is spelled with the names of [Options].Names, where there are any.
 type Reason struct {
-	Rule     string // that derives it, if one does
-	Premises Claims // that match the rule
-	Way      []Fact // or the known facts that lead along a path
-	Quote    Quote  // or a sentence that mentions both entities
-	Similar  []Fact // otherwise, the known facts that are most like it
+	Rule     string  // that derives it, if one does
+	Weight   float64 // of that rule
+	Premises Claims  // that match the rule
+	Way      []Fact  // or the known facts that lead along a path
+	Quote    Quote   // or a sentence that mentions both entities
+	Similar  []Fact  // otherwise, the known facts that are most like it
 }
 
 func (r Reason) String() string {

@@ -84,7 +84,7 @@ func (v vocabulary) knownAtoms(known *graph.Graph, rule rules.Rule, b rules.Bind
 }
 
 func (v vocabulary) explain(rule rules.Rule, world rules.World, d rules.Derivation) Reason {
-	return Reason{Rule: rule.Text(v.forRules()), Premises: v.spellClaims(world, d.Premises)}
+	return Reason{Rule: rule.Text(v.forRules()), Weight: rule.Weight, Premises: v.spellClaims(world, d.Premises)}
 }
 
 // listed joins things as "a and b".

@@ -37,6 +37,7 @@ type commands struct {
 	Parse    parseCommand    `cmd:"" help:"Give the derivation and the formula of a sentence."`
 	Lexicon  lexiconCommands `cmd:"" help:"Query or build the knowledge of words that proofs borrow."`
 	Export   exportCommand   `cmd:"" help:"Save a model's vectors or rules for other tools."`
+	Serve    serveCommand    `cmd:"" help:"Answer over HTTP, with a web page to explore, review and prove."`
 	Info     infoCommand     `cmd:"" help:"Show what a model holds."`
 	Tactic   tacticCommand   `cmd:"" hidden:"" help:"Answer the abduction tactic on stdin and stdout. Coq runs this itself."`
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/lacuna/lacuna"
+	"github.com/lacuna/lacuna/internal/review"
 )
 
 type updateCommand struct {
@@ -13,6 +14,7 @@ type updateCommand struct {
 	Files     []string `arg:"" optional:"" name:"facts" help:"Files of facts to add; - is standard input."`
 	Retract   *string  `placeholder:"FILE" help:"Facts to take back. They count as false until they are added again."`
 	Negatives *string  `placeholder:"FILE" help:"Facts known to be false."`
+	Decisions *string  `placeholder:"FILE" help:"The decisions of a review in lacuna serve: accepted facts are added, and rejected ones are false."`
 	Rules     *string  `placeholder:"FILE" help:"Rules to add."`
 	Text      []string `sep:"none" placeholder:"PATH" help:"A corpus to add: a file or a folder; may be repeated."`
 	Names     *string  `placeholder:"FILE" help:"Rows of an id and a name to add. Reasons show the first new one of each."`
@@ -49,9 +51,9 @@ func (c *updateCommand) Run(ctx context.Context, out *console) error {
 
 // check gives the path to save at.
 func (c *updateCommand) check() (output string, err error) {
-	files := slices.Concat(c.Files, given(c.Retract, c.Negatives, c.Rules, c.Names, c.Types))
+	files := slices.Concat(c.Files, given(c.Retract, c.Negatives, c.Decisions, c.Rules, c.Names, c.Types))
 	if len(files)+len(c.Text) == 0 {
-		return "", usage("nothing to change; give files of facts, --retract, --negatives, --rules, --text, --names or --types")
+		return "", usage("nothing to change; give files of facts, --retract, --negatives, --decisions, --rules, --text, --names or --types")
 	}
 	files = append(files, c.Model)
 	if c.Output == nil {
@@ -73,6 +75,11 @@ func (c *updateCommand) readChanges(ctx context.Context, model *lacuna.Model, ou
 	}
 	if changes.Negatives, err = c.readIfGiven(c.Negatives); err != nil {
 		return changes, err
+	}
+	if c.Decisions != nil {
+		if err = review.AddTo(&changes, *c.Decisions); err != nil {
+			return changes, err
+		}
 	}
 	if changes.Rules, err = c.readRules(c.Rules); err != nil {
 		return changes, err

@@ -126,6 +126,9 @@ func (h *hunt) takeDerived(ctx context.Context) error {
 	}
 	top := rank.NewTop[graph.Fact](h.Count, 0)
 	for _, f := range h.Logic.Derived.Facts() {
+		if h.About != nil && f.Head != *h.About && f.Tail != *h.About {
+			continue
+		}
 		confidence := float32(h.Logic.Derived.confidence(f.Edge()))
 		if _, wanted := slices.BinarySearch(h.Links, f.Edge().Link); wanted && confidence > top.Floor() && !h.Known.Has(f.Edge()) && !h.Logic.Forbids(f.Edge()) {
 			top.Add(f, confidence)

@@ -9,6 +9,12 @@ import (
 
 // plan lists the queries to ask: the most openings by falling room, and then others until there are the least.
 func (h *hunt) plan(least, most int) (queries []graph.Query) {
+	if h.About != nil {
+		for _, link := range h.Links {
+			queries = append(queries, graph.Query{Entity: *h.About, Link: link})
+		}
+		return queries
+	}
 	places := slices.Repeat([]int{-1}, h.Habits.links())
 	for place, link := range h.Links {
 		places[link] = place

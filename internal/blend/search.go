@@ -17,6 +17,7 @@ import (
 type Search struct {
 	Count      int
 	Links      []graph.Link // both links of each relation that is wanted, sorted
+	About      *int32       // the entity that each fact must have, if any
 	Exhaustive bool         // ask every query
 	QueryWork  float64      // floating-point operations
 	Deadline   time.Time    // zero for none
@@ -39,7 +40,7 @@ func (j *Judge) Complete(ctx context.Context, s Search) (found []Finding, inTime
 	if err = h.takeDerived(ctx); err != nil {
 		return nil, false, err
 	}
-	if model, ok := j.Ranker.Scorer.(*embed.Model); ok && model.Pairs != nil {
+	if model, ok := j.Ranker.Scorer.(*embed.Model); ok && model.Pairs != nil && s.About == nil {
 		err = h.scanCells(ctx, model)
 	} else {
 		err = h.run(ctx)

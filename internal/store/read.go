@@ -45,8 +45,16 @@ func IsModel(path string) bool {
 }
 
 // Open maps a model file into memory. It verifies the header and the index, and leaves the arrays to Get.
-func Open(path string) (*File, error) {
-	mapping, err := mapFile(path)
+func Open(path string) (*File, error) { return open(path, mapShared) }
+
+// Load is Open for a private copy in memory, which no later change to the file can reach.
+func Load(path string) (*File, error) { return open(path, mapCopy) }
+
+// mapper puts a file of some size in memory.
+type mapper func(file *os.File, size int64) (mmap.MMap, error)
+
+func open(path string, how mapper) (*File, error) {
+	mapping, err := mapFile(path, how)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, withoutPath(err))
 	}
@@ -77,7 +85,7 @@ func OpenEmbedded(name, contents string) (*File, error) {
 	return f, nil
 }
 
-func mapFile(path string) (mmap.MMap, error) {
+func mapFile(path string, how mapper) (mmap.MMap, error) {
 	if bigEndian() {
 		return nil, errBigEndian
 	}
@@ -89,6 +97,22 @@ func mapFile(path string) (mmap.MMap, error) {
 	if size == 0 {
 		return nil, errNotModel
 	}
+	return how(file, size)
+}
+
+func mapCopy(file *os.File, size int64) (mmap.MMap, error) {
+	mapping, err := mmap.MapRegion(nil, int(size), mmap.COPY, mmap.ANON, 0)
+	if err != nil {
+		return nil, fmt.Errorf("cannot copy the file into memory: %w; raise the memory limit", err)
+	}
+	if _, err := io.ReadFull(file, mapping); err != nil {
+		_ = mapping.Unmap()
+		return nil, errUnreadable
+	}
+	return mapping, nil
+}
+
+func mapShared(file *os.File, _ int64) (mmap.MMap, error) {
 	mapping, err := mmap.Map(file, mmap.RDONLY, 0)
 	if err != nil {
 		return nil, fmt.Errorf("cannot map the file into memory: %w; copy it to a local disk, or raise the memory limit", err)
