@@ -67,7 +67,7 @@ func (m *Model) Complete(ctx context.Context, search Search) (findings []Finding
 		} else if err == nil && len(found) < s.Count {
 			search.notef("there are only %d facts left to propose", len(found))
 		}
-		reasons := c.reasons(judge.Ranker.Pool, len(found), func(i int) graph.Fact { return found[i].Fact })
+		reasons := c.reasons(judge.Ranker.Pool, len(found), func(i int) graph.Edge { return found[i].Edge() })
 		for i, f := range found {
 			findings = append(findings, Finding{c.spell(f.Fact), blend.Probability(f.LogOdds), reasons[i]})
 		}

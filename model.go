@@ -69,6 +69,7 @@ type contents struct {
 	world      rules.World          // that rules take their premises from
 	ruleScorer func() *rules.Scorer // nil without any rules
 	typing     *blend.Types         // nil without types
+	judges     *sync.Pool           // nil unless the model is prepared
 }
 
 // connect makes what the file does not hold.
@@ -159,9 +160,11 @@ func (m *Model) read(call func(c *contents) error) error {
 
 // use lends the contents, and a judge with threads of its own, to one call.
 func (m *Model) use(call func(c *contents, judge *blend.Judge) error) error {
-	return m.read(func(c *contents) error {
-		pool := kernel.NewPool(m.Threads)
-		defer pool.Close()
-		return call(c, m.judge(c, pool))
-	})
+	return m.read(func(c *contents) error { return m.withThreads(c, call) })
+}
+
+func (m *Model) withThreads(c *contents, call func(c *contents, judge *blend.Judge) error) error {
+	pool := kernel.NewPool(m.Threads)
+	defer pool.Close()
+	return call(c, m.judge(c, pool))
 }

@@ -27,7 +27,7 @@ func (m *Model) Predict(ctx context.Context, q Query, top int) (predictions []Pr
 	if err := cmp.Or(checkEnds(q.Head, q.Tail), checkTop(top)); err != nil {
 		return nil, err
 	}
-	err = m.use(func(c *contents, judge *blend.Judge) error {
+	err = m.useBriefly(func(c *contents, judge *blend.Judge) error {
 		entity, err := c.entity(q.Head + q.Tail)
 		if err != nil {
 			return err
@@ -37,7 +37,7 @@ func (m *Model) Predict(ctx context.Context, q Query, top int) (predictions []Pr
 			return err
 		}
 		answers, err := judge.Answers(ctx, graph.Query{Entity: entity, Link: link}, top)
-		reasons := c.reasons(judge.Ranker.Pool, len(answers), func(i int) graph.Fact { return answers[i].Fact() })
+		reasons := c.reasons(judge.Ranker.Pool, len(answers), func(i int) graph.Edge { return answers[i].Edge })
 		for i, a := range answers {
 			predictions = append(predictions, Prediction{c.entities.Name(a.Answer), a.Score, blend.Probability(a.LogOdds), reasons[i]})
 		}

@@ -34,11 +34,12 @@ func (r Reason) String() string {
 }
 
 // reason prefers a rule. A weak one gives way to a sentence, and a very weak one to similar facts too.
-func (c *contents) reason(f graph.Fact) (r Reason) {
+func (c *contents) reason(asked graph.Edge) (r Reason) {
 	const weak, veryWeak = 0.3, 0.05
+	f := asked.Fact()
 	derivation, derived := c.logic.Derivation(f)
 	if !derived && c.ruleScorer != nil {
-		derivation, derived = c.ruleScorer().Explain(f)
+		derivation, derived = c.ruleScorer().ExplainAnswer(asked)
 	}
 	given := derived && derivation.Rule < len(c.rules)
 	if !given && derivation.Confidence < weak {
@@ -59,12 +60,12 @@ func (c *contents) because(d rules.Derivation) Reason {
 	return c.shown().explain(c.ruleScorer().Rule(d.Rule), c.world, d)
 }
 
-// reasons gives a reason for each of count facts.
-func (c *contents) reasons(pool *kernel.Pool, count int, fact func(i int) graph.Fact) []Reason {
+// reasons gives a reason for each of count facts, each from the end that was asked about.
+func (c *contents) reasons(pool *kernel.Pool, count int, edge func(i int) graph.Edge) []Reason {
 	reasons := make([]Reason, count)
 	pool.For(count, func(_, lo, hi int) {
 		for i := lo; i < hi; i++ {
-			reasons[i] = c.reason(fact(i))
+			reasons[i] = c.reason(edge(i))
 		}
 	})
 	return reasons

@@ -100,7 +100,7 @@ func (u *update) apply(ctx context.Context) (*Model, error) {
 	}
 	c := new(*u.old) // so that whatever needs no change is kept
 	c.vocabulary, c.known, c.valid, c.habits = u.names, u.known, u.heldOut, u.habitsOf(u.known, u.world)
-	c.annotations = u.annotations
+	c.annotations, c.judges = u.annotations, nil
 	c.logic, c.negatives, c.rules, c.ruleText, c.world, c.ruleScorer = nil, nil, nil, nil, rules.World{}, nil
 	m := &Model{Threads: u.Threads, header: u.header, load: func() (*contents, error) { return c, nil }}
 	info := &m.header.Info

@@ -56,6 +56,8 @@ type Model struct {
 	Entities, Links kernel.Matrix
 	Pairs           *Pairs // under universal schema, what the rows of Entities stand for; else nil
 
+	Shared *kernel.SharedTable // a copy of Entities for single queries, once they no longer change; may be nil
+
 	// Without text, these are nil.
 	Encoder []kernel.Matrix // the weights that give phrases their operators
 	Prior   Prior
@@ -91,7 +93,11 @@ func (m *Model) Score(pool *kernel.Pool, dst kernel.Matrix, queries []graph.Quer
 			m.Operator.Apply(vectors.Row(i), m.Entities.Row(int(q.Entity)), m.Links.Row(int(q.Link)))
 		}
 	})
-	pool.Compare(dst, vectors, m.Entities, m.Metric, kernel.Exact)
+	if m.Shared != nil && len(queries) == 1 {
+		m.Shared.Compare(pool, dst.Row(0), vectors.Row(0))
+	} else {
+		pool.Compare(dst, vectors, m.Entities, m.Metric, kernel.Exact)
+	}
 	if m.Prior != nil {
 		m.Prior.Add(pool, dst, queries)
 	}

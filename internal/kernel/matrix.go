@@ -70,7 +70,7 @@ func (p *Pool) SumRows(dst []float32, m Matrix) {
 // Allocate makes a slice that will be read at random.
 func Allocate[T any](n int) []T {
 	x := make([]T, n)
-	preferHugePages(x)
+	PreferHugePages(x)
 	return x
 }
 

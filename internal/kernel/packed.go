@@ -32,9 +32,26 @@ func (k *Packed) set(s *Worker, b operand, precision Precision) {
 	}
 }
 
+// compact moves the panels into one stretch of memory, in the order of their use.
+func (k *Packed) compact() {
+	size := 0
+	for _, panels := range slices.Concat(k.panels...) {
+		size += panels.Rows * panels.Stride
+	}
+	room := Allocate[float32](size)
+	for _, blocks := range k.panels {
+		for i := range blocks {
+			n := copy(room, blocks[i].Data[:blocks[i].Rows*blocks[i].Stride])
+			blocks[i].Data, room = room[:n:n], room[n:]
+		}
+	}
+}
+
 // MultiplyPacked sets dst to x·y.
-func (s *Worker) MultiplyPacked(dst, x Matrix, y *Packed) {
-	w := product{dst: dst, a: byRows(x), b: y.shape, packed: y.panels[0]}
+func (s *Worker) MultiplyPacked(dst, x Matrix, y *Packed) { s.comparePacked(dst, x, y, Dot) }
+
+func (s *Worker) comparePacked(dst, x Matrix, y *Packed, m Metric) {
+	w := product{dst: dst, a: byRows(x), b: y.shape, metric: m, packed: y.panels[0]}
 	if !w.prepare(y.precision) {
 		return
 	}

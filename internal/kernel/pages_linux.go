@@ -7,8 +7,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// preferHugePages saves a page-table walk on most reads of a random row.
-func preferHugePages[T any](x []T) {
+// PreferHugePages saves a page-table walk on most reads of a random row.
+func PreferHugePages[T any](x []T) {
 	const hugePage = 2 << 20
 	size := int(unsafe.Sizeof(x[0])) * len(x)
 	if size < hugePage {

@@ -2,4 +2,5 @@
 
 package kernel
 
-func preferHugePages[T any]([]T) {}
+// PreferHugePages does nothing on this system.
+func PreferHugePages[T any]([]T) {}

@@ -2,7 +2,10 @@ package rank
 
 import (
 	"cmp"
+	"math"
 	"slices"
+
+	"github.com/lacuna/lacuna/internal/kernel"
 )
 
 // Scored is an item and how good it is.
@@ -45,10 +48,28 @@ func (t *Top[T]) Best() []Scored[T] {
 
 // Best is the count highest of a row of scores, of those above floor.
 func Best(scores []float32, count int, floor float32) []Scored[int32] {
+	// The highest of a run is quick to find. The count best of those are a floor, which most runs are wholly under.
+	const run = 64
+	highest := make([]float32, 0, len(scores)/run+1)
+	for part := range slices.Chunk(scores, run) {
+		highest = append(highest, kernel.Max(part))
+	}
+	if 0 < count && count < len(highest) && len(highest) < 16*count { // a short list soon finds its own floor
+		sorted := slices.Clone(highest)
+		slices.Sort(sorted)
+		if below := math.Nextafter32(sorted[len(sorted)-count], Excluded); below > floor {
+			floor = below
+		}
+	}
 	top := NewTop[int32](count, floor)
-	for e, score := range scores {
-		if score > top.floor {
-			top.Add(int32(e), score)
+	for i, most := range highest {
+		if most <= top.floor {
+			continue
+		}
+		for e := i * run; e < min((i+1)*run, len(scores)); e++ {
+			if scores[e] > top.floor {
+				top.Add(int32(e), scores[e])
+			}
 		}
 	}
 	return top.Best()

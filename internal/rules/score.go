@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"iter"
 	"math"
 	"slices"
@@ -32,6 +31,7 @@ type Scorer struct {
 	world     World
 	relations []relationRules
 	starts    func() [][]int32
+	byLink    func() *walk.Index
 	searches  sync.Pool
 }
 
@@ -39,11 +39,21 @@ type Scorer struct {
 func NewScorer(rules []Rule, mined *Table, w World, relations int) *Scorer {
 	s := &Scorer{rules: rules, mined: mined, world: w, relations: make([]relationRules, relations)}
 	s.starts = sync.OnceValue(func() [][]int32 { return walk.Starts(w.True, relations) })
+	s.byLink = sync.OnceValue(func() *walk.Index { return walk.NewIndex(w.True, relations) })
 	s.searches.New = func() any { return newSearch(s) }
 	for i := range rules {
 		s.enrol(int32(i))
 	}
 	return s
+}
+
+// Index does now what each relation's first query would.
+func (s *Scorer) Index() {
+	s.starts()
+	s.byLink()
+	for relation := range int32(len(s.relations)) {
+		s.indexOf(graph.Forward(relation))
+	}
 }
 
 // Rule is the rule of a number.
@@ -70,10 +80,9 @@ func (s *Scorer) Score(pool *kernel.Pool, dst kernel.Matrix, queries []graph.Que
 }
 
 func (s *search) score(scores []float32, q graph.Query) {
-	index := s.indexOf(q.Link)
-	s.combine(scores, s.find(&index.deriving, q))
-	denials := s.find(&index.denying, q)
-	if len(denials) == 0 {
+	s.combine(scores, s.find(q, false))
+	denials := s.find(q, true)
+	if len(denials.hits) == 0 {
 		return
 	}
 	s.combine(s.doubts, denials)
@@ -83,12 +92,11 @@ func (s *search) score(scores []float32, q graph.Query) {
 }
 
 // combine takes a noisy-or of each candidate's rules, best first, with each counting less than the last.
-func (s *search) combine(scores []float32, hits []hit) {
+func (s *search) combine(scores []float32, f *found) {
 	clear(scores)
 	clear(s.seen)
-	slices.SortFunc(hits, strongerFirst)
-	for _, h := range hits {
-		for _, e := range s.answers[h.lo:h.hi] {
+	for _, h := range f.hits {
+		for _, e := range f.answers[h.lo:h.hi] {
 			scores[e], s.seen[e] = Combined(scores[e], h.weight, int(s.seen[e])), min(s.seen[e]+1, uint8(len(shares)))
 		}
 	}
@@ -102,7 +110,15 @@ func Combined(score, weight float32, better int) float32 {
 	return min(score+(1-score)*weight*shares[better], almostCertain)
 }
 
-func strongerFirst(a, b hit) int { return cmp.Or(cmp.Compare(b.weight, a.weight), int(a.rule-b.rule)) }
+func strongerFirst(a, b hit) int {
+	switch {
+	case a.weight > b.weight:
+		return -1
+	case a.weight < b.weight:
+		return 1
+	}
+	return int(a.rule - b.rule)
+}
 
 // Hit is a rule that says something about some answers to a query.
 type Hit struct {
@@ -116,13 +132,12 @@ type Hit struct {
 // Hits yields the rules that answer a query, and then those that deny, each kind best first.
 func (s *Scorer) Hits(q graph.Query) iter.Seq[Hit] {
 	return func(yield func(Hit) bool) {
-		search, index := s.searches.Get().(*search), s.indexOf(q.Link)
+		search := s.searches.Get().(*search)
 		defer s.searches.Put(search)
-		for _, clauses := range []*clauseIndex{&index.deriving, &index.denying} {
-			hits := search.find(clauses, q)
-			slices.SortFunc(hits, strongerFirst)
-			for _, h := range hits {
-				if !yield(Hit{int(h.rule), h.weight, clauses == &index.denying, h.length, search.answers[h.lo:h.hi]}) {
+		for _, denies := range []bool{false, true} {
+			f := search.find(q, denies)
+			for _, h := range f.hits {
+				if !yield(Hit{int(h.rule), h.weight, denies, h.length, f.answers[h.lo:h.hi]}) {
 					return
 				}
 			}
@@ -131,13 +146,15 @@ func (s *Scorer) Hits(q graph.Query) iter.Seq[Hit] {
 }
 
 // Derivations yields the steps that derive a fact and then those that deny it, each kind best first.
-func (s *Scorer) Derivations(f graph.Fact) iter.Seq[Derivation] {
+func (s *Scorer) Derivations(f graph.Fact) iter.Seq[Derivation] { return s.derivations(f.Edge()) }
+
+func (s *Scorer) derivations(e graph.Edge) iter.Seq[Derivation] {
 	return func(yield func(Derivation) bool) {
-		for h := range s.Hits(f.Edge().Query) {
-			if !slices.Contains(h.Answers, f.Tail) {
+		for h := range s.Hits(e.Query) {
+			if !slices.Contains(h.Answers, e.Answer) {
 				continue
 			}
-			rule, claim := s.Rule(h.Rule), Claim{f, h.Denies}
+			rule, claim := s.Rule(h.Rule), Claim{e.Fact(), h.Denies}
 			if premises, ok := s.premises(&rule, claim); ok && !yield(Derivation{claim, rule.Weight, h.Rule, premises}) {
 				return
 			}
@@ -146,8 +163,11 @@ func (s *Scorer) Derivations(f graph.Fact) iter.Seq[Derivation] {
 }
 
 // Explain finds the best rule that derives a fact, and the facts that match it.
-func (s *Scorer) Explain(f graph.Fact) (Derivation, bool) {
-	for d := range s.Derivations(f) {
+func (s *Scorer) Explain(f graph.Fact) (Derivation, bool) { return s.ExplainAnswer(f.Edge()) }
+
+// ExplainAnswer is Explain for the edge's fact. It searches from the edge's query, which is free if that was just asked.
+func (s *Scorer) ExplainAnswer(e graph.Edge) (Derivation, bool) {
+	for d := range s.derivations(e) {
 		if !d.False {
 			return d, true
 		}

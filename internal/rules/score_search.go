@@ -13,18 +13,22 @@ type hit struct {
 	lo, hi int
 }
 
+// found is the hits of some clauses for one query, best first.
+type found struct {
+	index   *clauseIndex
+	query   graph.Query
+	hits    []hit
+	answers []int32
+}
+
 // search is one goroutine's memory for answering queries.
 type search struct {
 	*Scorer
-	walker  *walk.Walker
-	hits    []hit
-	answers []int32
-	seen    []uint8 // how often each entity has been counted
-	doubts  []float32
-
-	// What the hits are for. The reasons for a query's answers ask it again and again.
-	index *clauseIndex
-	query graph.Query
+	*found                  // that is being filled
+	deriving, denying found // the last of each, as the reasons for a query's answers ask it again and again
+	walker            *walk.Walker
+	seen              []uint8 // how often each entity has been counted
+	doubts            []float32
 }
 
 func newSearch(s *Scorer) *search {
@@ -32,12 +36,19 @@ func newSearch(s *Scorer) *search {
 	return &search{Scorer: s, walker: walk.New(s.world.True), seen: make([]uint8, entities), doubts: make([]float32, entities)}
 }
 
-// find lists the clauses that answer a query, until the next call.
-func (s *search) find(index *clauseIndex, q graph.Query) []hit {
+// find lists the clauses that derive or that deny answers to a query, until the next call for that kind.
+func (s *search) find(q graph.Query, denies bool) *found {
+	index := &s.indexOf(q.Link).deriving
+	if s.found = &s.deriving; denies {
+		index, s.found = &s.indexOf(q.Link).denying, &s.denying
+	}
 	if index == s.index && q == s.query {
-		return s.hits
+		return s.found
 	}
 	s.index, s.query, s.hits, s.answers = index, q, s.hits[:0], s.answers[:0]
+	if s.walker.Index == nil && s.walker.Work > 4*len(s.world.True.Targets) { // enough to pay for it
+		s.walker.Index = s.byLink()
+	}
 	s.walker.Start(q.Entity)
 	s.followChains(&index.chains, 0)
 	if len(index.byProperty) > 0 {
@@ -49,7 +60,8 @@ func (s *search) find(index *clauseIndex, q graph.Query) []hit {
 	for _, c := range index.others {
 		s.match(c, q)
 	}
-	return s.hits
+	slices.SortFunc(s.hits, strongerFirst)
+	return s.found
 }
 
 // record notes that a clause gave the answers from lo on.

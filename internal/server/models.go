@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"os"
 	"sync"
@@ -48,6 +49,9 @@ func (ms *models) load() error {
 	loaded, err := lacuna.Load(ms.opt.Model)
 	if err != nil {
 		return err
+	}
+	if err := loaded.Prepare(); err != nil {
+		return errors.Join(err, loaded.Close())
 	}
 	if loaded.Threads = ms.opt.Threads; !loaded.Info().Finished {
 		ms.opt.Note(ms.opt.Model + " is from an interrupted run; train with --resume to finish it")

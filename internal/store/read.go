@@ -12,6 +12,8 @@ import (
 	"unsafe"
 
 	"github.com/edsrzf/mmap-go"
+
+	"github.com/lacuna/lacuna/internal/kernel"
 )
 
 var errUnreadable = errors.New("the model file can no longer be read: it was overwritten while open, or its disk failed; try again")
@@ -105,6 +107,7 @@ func mapCopy(file *os.File, size int64) (mmap.MMap, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot copy the file into memory: %w; raise the memory limit", err)
 	}
+	kernel.PreferHugePages(mapping)
 	if _, err := io.ReadFull(file, mapping); err != nil {
 		_ = mapping.Unmap()
 		return nil, errUnreadable

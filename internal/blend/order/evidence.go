@@ -52,18 +52,10 @@ type clerk struct {
 	lengths []float32 // of the entities' vectors, where known
 }
 
-// tallies is a value for each entity, most of them zero.
-type tallies[T comparable] struct {
+// tallies is a value for each entity, most of them zero. Whoever sets one lists it as touched.
+type tallies[T any] struct {
 	of      []T
 	touched []int32
-}
-
-// at gives an entity's value, which the caller must make other than zero.
-func (t *tallies[T]) at(e int32) *T {
-	if t.of[e] == *new(T) {
-		t.touched = append(t.touched, e)
-	}
-	return &t.of[e]
 }
 
 func (t *tallies[T]) reset() {

@@ -62,7 +62,10 @@ func (c *clerk) spread(neighbours []int32) {
 		if _, ends := c.Facts.Edges(middle); len(ends) <= mostNextSteps {
 			chance := 1 / float32(len(ends))
 			for _, end := range ends {
-				r := c.twoAway.at(end)
+				r := &c.twoAway.of[end]
+				if r.paths == 0 {
+					c.twoAway.touched = append(c.twoAway.touched, end)
+				}
 				r.paths, r.chance = r.paths+1, r.chance+chance
 			}
 		}

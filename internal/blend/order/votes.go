@@ -20,7 +20,10 @@ func (c *clerk) countVotes(q graph.Query) {
 	for hit := range c.Rules.Hits(q) {
 		kind, narrow := min(hit.Length, 3), hit.Weight/float32(len(hit.Answers))
 		for _, answer := range hit.Answers {
-			b := c.votes.at(answer)
+			b := &c.votes.of[answer]
+			if b.count == 0 && b.denial == 0 {
+				c.votes.touched = append(c.votes.touched, answer)
+			}
 			if hit.Denies {
 				b.denial = max(b.denial, hit.Weight)
 				continue

@@ -26,13 +26,16 @@ func (t *trail) passed(e int32) bool {
 
 // Walker keeps the walks of each length from one start, so chains that begin alike share their first steps.
 type Walker struct {
-	Work   int // a measure of the time spent, the same on every run
-	Limit  int // of Work, past which every walk is cut short
+	Work   int    // a measure of the time spent, the same on every run
+	Limit  int    // of Work, past which every walk is cut short
+	Index  *Index // of the graph; it changes only the speed, and may be nil
 	graph  *graph.Graph
 	start  int32
 	trails [Longest][]trail
-	ends   []int32
-	place  []int32 // where an entity is in the list being built, if it is there at all
+	place  []int32  // where an entity is in the list of trails being built, if it is there at all
+	ends   []int32  // with room for every entity, and one more
+	marks  []uint32 // for none and then each entity: mark if it is among the ends
+	mark   uint32
 }
 
 // lookupWork is what finding an entity's answers costs, against 1 for reading one.
@@ -40,7 +43,8 @@ const lookupWork = 8
 
 // New makes a walker for one goroutine.
 func New(g *graph.Graph) *Walker {
-	return &Walker{Limit: math.MaxInt, graph: g, place: make([]int32, g.Entities())}
+	n := g.Entities()
+	return &Walker{Limit: math.MaxInt, graph: g, place: make([]int32, n), ends: make([]int32, n+1), marks: make([]uint32, n+1), mark: 1}
 }
 
 // Start begins again at an entity.
@@ -86,29 +90,51 @@ func (t *trail) merge(other *trail) {
 
 // Ends lists, once each and until the next call, where a last link leads from the walks of the given length.
 func (w *Walker) Ends(length int, l graph.Link) []int32 {
-	w.ends = w.ends[:0]
-	for _, t := range w.trails[length] {
-		for _, e := range w.answers(t.at, l) {
-			if !w.Reached(e) && e != w.start && !t.passed(e) {
-				w.place[e] = int32(len(w.ends))
-				w.ends = append(w.ends, e)
-			}
+	if w.mark++; w.mark == 0 {
+		clear(w.marks)
+		w.mark++
+	}
+	marks, mark, count := w.marks, w.mark, 0
+	marks[w.start+1] = mark
+	for i := range w.trails[length] {
+		t := &w.trails[length][i]
+		answers := w.answers(t.at, l)
+		if len(answers) == 0 {
+			continue
 		}
+		// What the walk has passed counts as taken for the while, which spares the inner loop any test of it.
+		a, b, c, d := &marks[t.at+1], &marks[t.via[0]+1], &marks[t.via[1]+1], &marks[t.via[2]+1]
+		wasA, wasB, wasC, wasD := *a, *b, *c, *d
+		*a, *b, *c, *d = mark, mark, mark, mark
+		count = takeNew(w.ends, count, answers, marks[1:], mark)
+		*a, *b, *c, *d = wasA, wasB, wasC, wasD
 	}
-	return w.ends
+	marks[w.start+1] = 0
+	return w.ends[:count]
 }
 
-// Reached reports whether an entity is among the Ends, until the next Step.
-func (w *Walker) Reached(e int32) bool {
-	i := int(w.place[e])
-	return i < len(w.ends) && w.ends[i] == e
+// takeNew adds to count ends the answers that are not marked, and marks them. It has no branch to mispredict.
+func takeNew(ends []int32, count int, answers []int32, marks []uint32, mark uint32) int {
+	for _, e := range answers {
+		ends[count] = e
+		count += int((uint64(marks[e]^mark) + math.MaxUint32) >> 32)
+		marks[e] = mark
+	}
+	return count
 }
 
-func (w *Walker) answers(e int32, l graph.Link) []int32 {
-	if w.Work > w.Limit {
+// Reached reports whether an entity is among the last Ends.
+func (w *Walker) Reached(e int32) bool { return w.marks[e+1] == w.mark }
+
+func (w *Walker) answers(e int32, l graph.Link) (answers []int32) {
+	switch {
+	case w.Work > w.Limit:
 		return nil
+	case w.Index != nil:
+		answers = w.Index.find(e, l)
+	default:
+		answers = w.graph.Answers(graph.Query{Entity: e, Link: l})
 	}
-	answers := w.graph.Answers(graph.Query{Entity: e, Link: l})
 	w.Work += lookupWork + len(answers)
 	return answers
 }
