@@ -28,7 +28,7 @@ type pass struct {
 
 const (
 	cachedFloats = 1 << 19
-	patience     = 5 * time.Millisecond // with callers who are expected
+	patience     = 4 * time.Millisecond // with callers who are expected
 )
 
 // NewSharedTable copies the table.

@@ -47,7 +47,7 @@ func (m *model) search(ctx context.Context, search lacuna.Search) (Findings, err
 
 // searches holds the latest results for one model.
 type searches struct {
-	turn    chan struct{} // one runs at a time, as it takes every thread and the next may well be the same
+	turn    turns // one runs at a time, as it takes every thread and the next may well be the same
 	mutex   sync.Mutex
 	results map[string]Findings
 	order   []string
@@ -56,7 +56,7 @@ type searches struct {
 const mostSearches = 16
 
 func newSearches() *searches {
-	return &searches{turn: make(chan struct{}, 1), results: map[string]Findings{}}
+	return &searches{turn: make(turns, 1), results: map[string]Findings{}}
 }
 
 // cachedSearch gives rows that are shared, and must not be changed.
@@ -75,12 +75,10 @@ func (m *model) cachedSearch(ctx context.Context, search lacuna.Search) (Finding
 	if found, ok := m.searches.get(key); ok {
 		return found, nil
 	}
-	select {
-	case m.searches.turn <- struct{}{}:
-		defer func() { <-m.searches.turn }()
-	case <-ctx.Done():
-		return Findings{}, ctx.Err()
+	if err := m.searches.turn.take(ctx); err != nil {
+		return Findings{}, err
 	}
+	defer m.searches.turn.leave()
 	if found, ok := m.searches.get(key); ok {
 		return found, nil
 	}

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/lacuna/lacuna"
@@ -22,11 +23,12 @@ type model struct {
 
 // models holds the current version, and watches the file for the next.
 type models struct {
-	opt     Options
-	mutex   sync.Mutex
-	current *model
-	stop    context.CancelFunc
-	tasks   sync.WaitGroup
+	opt      Options
+	mutex    sync.Mutex
+	current  *model
+	stop     context.CancelFunc
+	tasks    sync.WaitGroup
+	refusals atomic.Uint64 // of replacements
 }
 
 const watchInterval = 250 * time.Millisecond
@@ -93,6 +95,7 @@ func (ms *models) watch(ctx context.Context, tried fs.FileInfo) {
 		if settled := same(now, last); settled && !same(now, tried) {
 			tried = now
 			if err := ms.load(); err != nil {
+				ms.refusals.Add(1)
 				ms.opt.Note("keeping the model that is loaded: " + err.Error())
 			} else {
 				ms.opt.Note("loaded the new " + ms.opt.Model)

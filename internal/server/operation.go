@@ -73,15 +73,28 @@ func offer[I, O any](s *Server, pattern, summary string, handle handler[I, O]) {
 	})
 }
 
-// slow has an operation wait its turn, so that many at once neither take all memory nor starve the quick ones.
+// turns has a place for each caller that may work at once.
+type turns chan struct{}
+
+// take waits for a place. Unless it fails, the caller must leave.
+func (t turns) take(ctx context.Context) error {
+	select {
+	case t <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (t turns) leave() { <-t }
+
+// slow has an operation wait its turn.
 func slow[I, O any](s *Server, handle handler[I, O]) handler[I, O] {
 	return func(ctx context.Context, input *I) (none O, err error) {
-		select {
-		case s.working <- struct{}{}:
-		case <-ctx.Done():
-			return none, ctx.Err()
+		if err := s.slow.take(ctx); err != nil {
+			return none, err
 		}
-		defer func() { <-s.working }()
+		defer s.slow.leave()
 		return handle(ctx, input)
 	}
 }

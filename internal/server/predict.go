@@ -59,14 +59,7 @@ func (s *Server) predict(ctx context.Context, m *model, in *posted[Question]) (o
 	if err != nil {
 		return out, err
 	}
-	var predictions []lacuna.Prediction
-	if len(steps) == 1 && steps[0].Relation != "" {
-		predictions, err = m.Predict(ctx, lacuna.Query{Head: q.Head, Relation: steps[0].Relation, Tail: q.Tail}, *q.Top)
-	} else {
-		predictions, err = slow(s, func(ctx context.Context, path *lacuna.Path) ([]lacuna.Prediction, error) {
-			return m.Follow(ctx, *path, *q.Top)
-		})(ctx, &lacuna.Path{Head: q.Head, Steps: steps, Tail: q.Tail})
-	}
+	predictions, err := s.ask(ctx, m, lacuna.Path{Head: q.Head, Steps: steps, Tail: q.Tail}, *q.Top)
 	out.Notes = []string{}
 	if len(predictions) == 0 {
 		out.Notes = append(out.Notes, "there is no new answer; lacuna explain says what rules one out")
@@ -79,6 +72,21 @@ func (s *Server) predict(ctx context.Context, m *model, in *posted[Question]) (o
 		return Prediction{p.Entity, entity.Name, figure(p.Score), figure(p.Probability), m.reasoned(p.Reason)}
 	})
 	return out, err
+}
+
+func (s *Server) ask(ctx context.Context, m *model, p lacuna.Path, top int) ([]lacuna.Prediction, error) {
+	plain, turn := len(p.Steps) == 1 && p.Steps[0].Relation != "", s.slow
+	if plain {
+		turn = s.quick
+	}
+	if err := turn.take(ctx); err != nil {
+		return nil, err
+	}
+	defer turn.leave()
+	if plain {
+		return m.Predict(ctx, lacuna.Query{Head: p.Head, Relation: p.Steps[0].Relation, Tail: p.Tail}, top)
+	}
+	return m.Follow(ctx, p, top)
 }
 
 // Batch is facts to score, by their ids.

@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"time"
 
+	"github.com/VictoriaMetrics/metrics"
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
@@ -41,8 +42,11 @@ type Server struct {
 	models  *models // nil without a model
 	log     *review.Log
 	prover  *entail.Prover
+	metrics *metrics.Set
 	waiting chan struct{} // a place for each request under way
-	working chan struct{} // and for each slow one that is being computed
+
+	// Only some of those are computed at a time, so that memory stays bounded and slow ones do not starve quick ones.
+	quick, slow turns
 }
 
 // New opens the model and the decisions. The caller must Close the server.
@@ -52,8 +56,9 @@ func New(opt Options) (s *Server, err error) {
 	}
 	opt.Limits = opt.Limits.withDefaults(opt.Local)
 	opt.Prover.Threads = opt.Threads
-	s = &Server{opt: opt, mux: http.NewServeMux()}
-	s.waiting, s.working = make(chan struct{}, opt.Limits.Requests), make(chan struct{}, 2*runtime.GOMAXPROCS(0))
+	s = &Server{opt: opt, mux: http.NewServeMux(), metrics: metrics.NewSet()}
+	s.waiting = make(chan struct{}, opt.Limits.Requests)
+	s.quick, s.slow = make(turns, 24+2*runtime.GOMAXPROCS(0)), make(turns, 2*runtime.GOMAXPROCS(0))
 	if s.prover, err = entail.New(opt.Prover); err != nil {
 		return nil, err
 	}
@@ -108,10 +113,11 @@ func (s *Server) route() {
 	}
 	s.mux.HandleFunc("/api/", s.noOperation)
 	s.mux.HandleFunc("GET "+healthPath, func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("ok\n")) })
+	s.mux.HandleFunc("GET "+metricsPath, s.writeMetrics)
 	s.mux.Handle("/", http.FileServerFS(page.Files))
 }
 
-const healthPath = "/healthz"
+const healthPath, metricsPath = "/healthz", "/metrics"
 
 func (s *Server) noOperation(w http.ResponseWriter, r *http.Request) {
 	advice := "/api/openapi.json lists them"
@@ -126,12 +132,29 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		s.mux.ServeHTTP(w, r)
 		return
 	}
+	start, answer := time.Now(), &recorder{ResponseWriter: w}
 	protect(w.Header())
+	if refused := s.answer(answer, r); refused != nil {
+		refused.write(answer)
+	}
+	s.count(r, answer.status, time.Since(start))
+}
+
+func (s *Server) answer(w http.ResponseWriter, r *http.Request) *Problem {
 	if refused := s.admit(w, r); refused != nil {
-		refused.write(w)
-		return
+		return refused
+	}
+	if r.URL.Path != healthPath && r.URL.Path != metricsPath { // which matter most when the server is full
+		select {
+		case s.waiting <- struct{}{}:
+			defer func() { <-s.waiting }()
+		default:
+			w.Header().Set("Retry-After", "1")
+			return refusal(http.StatusServiceUnavailable, "too many requests are under way; try again, or start the server with a larger --max-requests")
+		}
 	}
 	s.mux.ServeHTTP(w, r)
+	return nil
 }
 
 // Serve answers on a listener until the context ends, and then lets the requests under way finish.

@@ -1,19 +1,20 @@
 package server
 
 import (
-	"bytes"
 	"encoding/json"
+	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 
 	"github.com/lacuna/lacuna"
 )
 
-// BenchmarkPredict asks both ends of the facts in $LACUNA_FACTS of $LACUNA_MODEL, from several callers at once and
+// BenchmarkPredict asks the distinct queries of the facts in $LACUNA_FACTS of $LACUNA_MODEL, from several callers at once and
 // with no socket. With -cpu 1 the time is that of the processor.
 func BenchmarkPredict(b *testing.B) {
 	if os.Getenv("LACUNA_MODEL") == "" {
@@ -28,22 +29,24 @@ func BenchmarkPredict(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	list := slices.Collect(facts.All())
+	var bodies []string
+	for f := range facts.All() {
+		for _, q := range []Question{{Head: f.Head}, {Tail: f.Tail}} {
+			q.Relation = f.Relation
+			body, _ := json.Marshal(q)
+			bodies = append(bodies, string(body))
+		}
+	}
+	bodies = slices.Compact(slices.Sorted(slices.Values(bodies)))
+	rand.New(rand.NewPCG(1, 1)).Shuffle(len(bodies), func(i, j int) { bodies[i], bodies[j] = bodies[j], bodies[i] })
 	var asked atomic.Int64
 	b.ReportAllocs()
 	b.SetParallelism(6)
 	b.ResetTimer()
 	b.RunParallel(func(pb *testing.PB) {
 		for pb.Next() {
-			n := int(asked.Add(1))
-			f := list[n/2%len(list)]
-			q := Question{Head: f.Head, Step: Step{Relation: f.Relation}}
-			if n%2 == 1 {
-				q.Head, q.Tail = "", f.Tail
-			}
-			body, _ := json.Marshal(q)
-			answer := httptest.NewRecorder()
-			s.ServeHTTP(answer, httptest.NewRequest("POST", "http://localhost/api/predict", bytes.NewReader(body)))
+			body, answer := bodies[int(asked.Add(1))%len(bodies)], httptest.NewRecorder()
+			s.ServeHTTP(answer, httptest.NewRequest("POST", "http://localhost/api/predict", strings.NewReader(body)))
 			if answer.Code != http.StatusOK && answer.Code != http.StatusNotFound {
 				b.Error(answer.Body)
 			}

@@ -75,6 +75,11 @@ func (t *target) tile(name string, add measure) {
 					for v := range tileVectors {
 						VMOVUPS(Mem{Base: b, Disp: (k*tileVectors + v) * t.bytes()}, column(v))
 					}
+					// A table that was packed beforehand comes from memory, faster than the processor foresees.
+					const line, ahead = 64, 2048
+					for at := 0; at < tileVectors*t.bytes(); at += line {
+						PREFETCHT0(Mem{Base: b, Disp: ahead + k*tileVectors*t.bytes() + at})
+					}
 					for row := range t.tileRows {
 						VBROADCASTSS(a.at(row).Offset(4*k), factor)
 						for v := range tileVectors {
