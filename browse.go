@@ -39,15 +39,6 @@ func (m *Model) Relation(name string) (named Named, err error) {
 	return named, err
 }
 
-// Knows reports whether a fact, given by its ids, is among the model's facts or its validation facts.
-func (m *Model) Knows(f Fact) (known bool, err error) {
-	err = m.read(func(c *contents) error {
-		known = c.holds(c.known, f)
-		return nil
-	})
-	return known, err
-}
-
 // Match is something that a search for a name found.
 type Match struct {
 	Named

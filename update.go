@@ -25,6 +25,18 @@ type Changes struct {
 	Observer
 }
 
+// Add adds a fact to those to learn, or else to those known to be false.
+func (c *Changes) Add(f Fact, isTrue bool) {
+	list := &c.Negatives
+	if isTrue {
+		list = &c.Facts
+	}
+	if *list == nil {
+		*list = &Facts{}
+	}
+	(*list).add(f.clean())
+}
+
 // Update gives a model that has learned some changes, in a fraction of the time that training takes. The same model
 // and changes give the same result on one machine. This model stays as it is, and may be closed before the other.
 func (m *Model) Update(ctx context.Context, changes Changes) (updated *Model, err error) {

@@ -32,8 +32,13 @@ type serveCommand struct {
 }
 
 func (c *serveCommand) Run(ctx context.Context, out *console) error {
+	c.Host = strings.Trim(c.Host, "[]")
 	opt, err := c.options(out)
 	if err != nil {
+		return err
+	}
+	// No request may start a download, as a phrase for a pretrained encoder would.
+	if err := os.Setenv("HF_HUB_OFFLINE", "1"); err != nil {
 		return err
 	}
 	s, err := server.New(opt)
@@ -46,7 +51,7 @@ func (c *serveCommand) Run(ctx context.Context, out *console) error {
 	if err != nil {
 		return fmt.Errorf("%w; choose another --host or --port", err)
 	}
-	// A server makes garbage all the time, and should not spend its time collecting it.
+	// A server makes garbage all the time, and should not collect as often as main soon has it do.
 	time.AfterFunc(time.Second, func() { debug.SetGCPercent(100) })
 	out.note(fmt.Sprintf("serving at http://%s/", listener.Addr()))
 	return s.Serve(ctx, listener)

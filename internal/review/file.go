@@ -13,6 +13,7 @@ import (
 	"github.com/rogpeppe/go-internal/lockedfile"
 
 	"github.com/lacuna/lacuna"
+	"github.com/lacuna/lacuna/internal/facts"
 )
 
 // state is what a file held when it was last read.
@@ -73,7 +74,8 @@ func (l *Log) read(file *lockedfile.File) error {
 }
 
 func (d Decision) valid() bool {
-	return d.Head != "" && d.Relation != "" && d.Tail != "" && (d.Verdict == Accept || d.Verdict == Reject || d.Verdict == undo)
+	named := facts.Clean(d.Head) != "" && facts.Clean(d.Relation) != "" && facts.Clean(d.Tail) != ""
+	return named && (d.Verdict == Accept || d.Verdict == Reject || d.Verdict == undo)
 }
 
 // torn reports the start of a decision, or one with the zeros that a power cut leaves. Nothing else is ever cut off,
@@ -82,7 +84,7 @@ func torn(line []byte) bool {
 	const start = `{"head":"`
 	written, _, zeros := bytes.Cut(line, []byte{0})
 	fits := bytes.HasPrefix(written, []byte(start)) || bytes.HasPrefix([]byte(start), written)
-	return fits && (zeros || !bytes.HasSuffix(line, []byte("\n")))
+	return fits && (zeros || !bytes.HasSuffix(line, []byte("\n")) && !json.Valid(line))
 }
 
 func (s *state) take(d Decision, line []byte) {

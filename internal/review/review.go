@@ -105,18 +105,8 @@ func AddTo(changes *lacuna.Changes, path string) error {
 	if err != nil {
 		return err
 	}
-	decisions := log.latestFirst()
-	slices.Reverse(decisions)
-	for verdict, facts := range map[Verdict]**lacuna.Facts{Accept: &changes.Facts, Reject: &changes.Negatives} {
-		list := slices.Collect(cmp.Or(*facts, &lacuna.Facts{}).All())
-		for _, d := range decisions {
-			if d.Verdict == verdict {
-				list = append(list, d.Fact())
-			}
-		}
-		if *facts, err = lacuna.NewFacts(list); err != nil {
-			return err
-		}
+	for _, d := range slices.Backward(log.latestFirst()) {
+		changes.Add(d.Fact(), d.Verdict == Accept)
 	}
 	return nil
 }

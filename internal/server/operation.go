@@ -54,7 +54,7 @@ func offer[I, O any](s *Server, pattern, summary string, handle handler[I, O]) {
 	method, path, _ := strings.Cut(pattern, " ")
 	operation := huma.Operation{
 		OperationID: strings.ReplaceAll(strings.TrimPrefix(path, "/api/"), "/", "-"), Method: method, Path: path, Summary: summary,
-		MaxBodyBytes: s.opt.Limits.Body + 1, // huma refuses a body of just its limit
+		MaxBodyBytes: s.opt.Limits.Body,
 	}
 	huma.Register(s.api, operation, func(ctx context.Context, input *I) (_ *output, err error) {
 		ctx, cancel := context.WithTimeout(ctx, s.opt.Limits.Time)
