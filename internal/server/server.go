@@ -104,6 +104,7 @@ func (s *Server) route() {
 		offer(s, "POST /api/explain", "List the evidence for and against a fact", slow(s, withModel(s, s.explain)))
 		offer(s, "POST /api/complete", "List the likeliest missing facts", withModel(s, s.complete))
 		offer(s, "GET /api/names", "Search the names of entities and relations", slow(s, withModel(s, s.names)))
+		offer(s, "GET /api/entity", "Give an entity's names, and its known facts by relation", slow(s, withModel(s, s.overview)))
 		offer(s, "GET /api/entity/facts", "List an entity's known facts", withModel(s, s.knownFacts))
 		offer(s, "GET /api/entity/predictions", "List an entity's likeliest missing facts", slow(s, withModel(s, s.likelyFacts)))
 		offer(s, "GET /api/review/queue", "List the likeliest missing facts that are not decided", withModel(s, s.queue))
