@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"sync/atomic"
@@ -14,9 +15,11 @@ import (
 	"github.com/lacuna/lacuna/internal/rows"
 )
 
-// console writes notes and progress to standard error: a bar on a terminal, and a line now and then in a log.
+// console writes notes and progress to standard error: a bar on a terminal, a line now and then in a log, and events
+// for a program.
 type console struct {
 	terminal bool
+	events   *json.Encoder   // nil unless supervised
 	first    lacuna.Progress // of the stage under way
 	began    time.Time
 	shown    time.Time
@@ -28,13 +31,30 @@ type console struct {
 
 const barSteps = 1000
 
-func newConsole() *console { return &console{terminal: term.IsTerminal(int(os.Stderr.Fd()))} }
+func newConsole() *console {
+	if os.Getenv(supervisedVariable) != "" {
+		return &console{events: json.NewEncoder(os.Stderr)}
+	}
+	return &console{terminal: term.IsTerminal(int(os.Stderr.Fd()))}
+}
 
 func (c *console) observer(budget *time.Duration) lacuna.Observer {
 	return lacuna.Observer{Note: c.note, Progress: func(p lacuna.Progress) { c.progress(p, budgetFlag{budget}.left()) }}
 }
 
+func (c *console) fail(message string) {
+	if c.events != nil {
+		_ = c.events.Encode(event{Error: message})
+		return
+	}
+	c.note("lacuna: " + message)
+}
+
 func (c *console) note(text string) {
+	if c.events != nil {
+		_ = c.events.Encode(event{Note: text})
+		return
+	}
 	c.endBar()
 	fmt.Fprintln(os.Stderr, rows.Printable(text))
 }
@@ -51,7 +71,7 @@ func (c *console) progress(p lacuna.Progress, budgetLeft time.Duration) {
 		c.first, c.began, c.shown = p, time.Now(), time.Now()
 	}
 	gap := 10 * time.Second
-	if c.terminal {
+	if c.terminal || c.events != nil {
 		gap = 200 * time.Millisecond
 	}
 	if time.Since(c.shown) < gap || p.Done <= c.first.Done {
@@ -79,9 +99,12 @@ func (c *console) progress(p lacuna.Progress, budgetLeft time.Duration) {
 		status += fmt.Sprintf(", validation MRR %.3f", p.MRR)
 	}
 	status += fmt.Sprintf(", about %v left", left.Round(time.Second))
-	if c.terminal {
-		c.drawBar(p.Stage, status, float64(spent)/float64(spent+left))
-	} else {
+	switch share := float64(spent) / float64(spent+left); {
+	case c.events != nil:
+		_ = c.events.Encode(event{Stage: p.Stage, Status: status, Share: share})
+	case c.terminal:
+		c.drawBar(p.Stage, status, share)
+	default:
 		c.note(p.Stage + ": " + status)
 	}
 }

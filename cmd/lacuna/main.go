@@ -40,6 +40,10 @@ type commands struct {
 	Serve    serveCommand    `cmd:"" help:"Answer over HTTP, with a web page to explore, review and prove."`
 	Info     infoCommand     `cmd:"" help:"Show what a model holds."`
 	Tactic   tacticCommand   `cmd:"" hidden:"" help:"Answer the abduction tactic on stdin and stdout. Coq runs this itself."`
+
+	Completion completionCommand `cmd:"" help:"Print a script that lets a shell complete commands and options."`
+	Suggest    suggestCommand    `cmd:"" hidden:"" help:"List what may come next on a command line. That script runs this itself."`
+	Version    kong.VersionFlag  `help:"Show the version and the commit."`
 }
 
 // The exit statuses other than success.
@@ -65,10 +69,10 @@ func run(args []string) int {
 	parser := kong.Must(&commands{},
 		kong.Name("lacuna"),
 		kong.Description("Lacuna finds the facts that a knowledge base lacks. Start with: lacuna complete facts.csv"),
-		kong.BindTo(context.Background(), (*context.Context)(nil)), kong.Bind(out),
+		kong.BindTo(out.context(), (*context.Context)(nil)), kong.Bind(out),
 		kong.Vars{
 			"knowledge": entail.DefaultKnowledge, "threshold": fmt.Sprint(entail.DefaultThreshold),
-			"steps": fmt.Sprint(entail.DefaultSteps), "parses": fmt.Sprint(entail.DefaultParses),
+			"steps": fmt.Sprint(entail.DefaultSteps), "parses": fmt.Sprint(entail.DefaultParses), "version": describeVersion(),
 		},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 	)
@@ -80,13 +84,13 @@ func run(args []string) int {
 	}
 	command, err := parser.Parse(args)
 	if err != nil {
-		out.note("lacuna: " + err.Error() + " (see --help)")
+		out.fail(err.Error() + " (see --help)")
 		return wrongUsage
 	}
 	if err = command.Run(); err == nil {
 		return 0
 	}
-	out.note("lacuna: " + describe(err))
+	out.fail(describe(err))
 	if _, wrong := errors.AsType[*lacuna.OptionError](err); wrong {
 		return wrongUsage
 	}
