@@ -1,0 +1,119 @@
+"""The command's options as keywords: `rule_weight=2` is `--rule-weight 2`."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import timedelta
+from typing import Any, Literal, TypeAlias, TypedDict
+
+import pandas as pd
+
+File: TypeAlias = str | os.PathLike[str]
+Name: TypeAlias = str | int
+Table: TypeAlias = File | pd.DataFrame | Iterable[Sequence[Name]]
+Facts: TypeAlias = Table | Sequence[File | pd.DataFrame]
+Pairs: TypeAlias = "Table | Mapping[Any, str] | pd.Series[Any]"
+Duration: TypeAlias = str | float | timedelta
+
+
+class Reading(TypedDict, total=False):
+    """How tables of facts are read. `header` is for files, as a frame always has one."""
+
+    columns: Sequence[str | int] | None
+    header: bool | None
+
+
+class Knowledge(Reading, total=False):
+    """What a model is given beside its facts."""
+
+    negatives: Table | None
+    names: "Pairs | None"
+    types: "Pairs | None"
+    rules: File | None
+    text: File | Sequence[File] | None
+    threads: int | None
+
+
+class Training(Knowledge, total=False):
+    """The options of `lacuna train`. `valid=False` is `--no-valid`; a budget may be in seconds."""
+
+    model: Literal["auto", "complex", "distmult", "rotate", "transe", "universal-schema"] | None
+    preset: str | None
+    config: File | None
+    valid: Table | Literal[False] | None
+    missing: float | None
+    epochs: int | None
+    dim: int | None
+    seed: int | None
+    resume: bool
+    budget: Duration | None
+    report: File | None
+    inject: Literal["joint", "pre", "post", "infer"] | None
+    rule_weight: float | None
+    groundings: float | None
+    encoder: File | None
+    encoder_dim: int | None
+    encoder_layers: int | None
+    encoder_rate: float | None
+    text_weight: float | None
+    nearby: float | None
+    paths: int | None
+    walks: float | None
+    path_weight: float | None
+    loss: Literal["softmax", "logistic", "margin"] | None
+    samples: int | Literal["all"] | None
+    norm: Literal[1, 2] | None
+    margin: float | None
+    n3: float | None
+    l2: float | None
+    relation_weight: float | None
+    optimizer: Literal["adagrad", "adam"] | None
+    rate: float | None
+    batch: int | None
+
+
+class Search(TypedDict, total=False):
+    """Which missing facts to list."""
+
+    top: int
+    relation: Name | Sequence[Name] | None
+    exhaustive: bool
+
+
+class Completing(Training, Search, total=False):
+    """The options of `lacuna complete`."""
+
+    save: File | None
+
+
+class Updating(Knowledge, total=False):
+    """The options of `lacuna update`."""
+
+    retract: Table | None
+
+
+class Evaluating(Reading, total=False):
+    """The options of `lacuna eval`."""
+
+    filter: Facts | None
+    judged: bool
+    plot: File | None
+    paths: int | None
+    embedding: bool
+    per_relation: bool
+
+
+class Proving(TypedDict, total=False):
+    """The options of `lacuna prove`."""
+
+    logic: bool
+    knowledge: File | None
+    meaning: Mapping[str, str] | None
+    threshold: float | None
+    steps: int | None
+    parses: int | None
+    templates: File | None
+    axioms: File | None
+    html: File | None
+    coq: File | None
+    verify: bool
+    threads: int | None
