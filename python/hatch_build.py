@@ -36,7 +36,9 @@ class BinaryHook(BuildHookInterface):  # type: ignore[type-arg]
         system, processor = _output("go", "env", "GOOS", "GOARCH").split()
         binary = Path(self.folder.name, "lacuna.exe" if system == "windows" else "lacuna")
         linking = f"-ldflags=-s -w -X main.commit={_commit()}"
-        _output("go", "build", "-trimpath", "-buildvcs=false", linking, "-o", binary, "./cmd/lacuna")
+        _output(
+            "go", "build", "-trimpath", "-buildvcs=false", linking, "-o", binary, "./cmd/lacuna"
+        )
         binary.chmod(0o755)
         borrowed = Path(self.folder.name, "THIRD-PARTY")
         borrowed.write_bytes(_licences())
@@ -66,7 +68,9 @@ def _licences() -> bytes:
     parts = []
     for name, folder in sorted({tuple(module.split(" ", 1)) for module in modules}):
         for path in sorted(Path(folder).iterdir()):
-            if path.is_file() and any(w in path.name.upper() for w in ("LICEN", "NOTICE", "COPYING")):
+            if path.is_file() and any(
+                w in path.name.upper() for w in ("LICEN", "NOTICE", "COPYING")
+            ):
                 parts.append(f"==== {name}: {path.name}\n\n".encode() + path.read_bytes())
     return b"\n".join(parts)
 

@@ -46,7 +46,9 @@ def contents(wheel: Path) -> dict[str, bytes]:
         for path in map(PurePosixPath, packed.namelist()):
             if path.parent.name in ("scripts", "extra_metadata"):
                 files[path.name] = packed.read(str(path))
-    for name in git("ls-files", "README.md", "docs", "examples", "cmd/lacuna/completions").splitlines():
+    for name in git(
+        "ls-files", "README.md", "docs", "examples", "cmd/lacuna/completions"
+    ).splitlines():
         files[name.removeprefix("cmd/lacuna/")] = (REPOSITORY / name).read_bytes()
     return dict(sorted(files.items()))
 

@@ -40,6 +40,7 @@ type commands struct {
 	Serve    serveCommand    `cmd:"" help:"Answer over HTTP, with a web page to explore, review and prove."`
 	Info     infoCommand     `cmd:"" help:"Show what a model holds."`
 	Tactic   tacticCommand   `cmd:"" hidden:"" help:"Answer the abduction tactic on stdin and stdout. Coq runs this itself."`
+	Stdio    stdioCommand    `cmd:"" hidden:"" help:"Answer the HTTP API on stdin and stdout. The Python package runs this itself."`
 
 	Completion completionCommand `cmd:"" help:"Print a script that lets a shell complete commands and options."`
 	Suggest    suggestCommand    `cmd:"" hidden:"" help:"List what may come next on a command line. That script runs this itself."`
@@ -69,7 +70,7 @@ func run(args []string) int {
 	parser := kong.Must(&commands{},
 		kong.Name("lacuna"),
 		kong.Description("Lacuna finds the facts that a knowledge base lacks. Start with: lacuna complete facts.csv"),
-		kong.BindTo(out.context(), (*context.Context)(nil)), kong.Bind(out),
+		kong.BindSingletonProvider(out.context), kong.Bind(out),
 		kong.Vars{
 			"knowledge": entail.DefaultKnowledge, "threshold": fmt.Sprint(entail.DefaultThreshold),
 			"steps": fmt.Sprint(entail.DefaultSteps), "parses": fmt.Sprint(entail.DefaultParses), "version": describeVersion(),

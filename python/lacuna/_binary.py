@@ -29,7 +29,9 @@ def _installed() -> Path:
     raise LacunaError("the lacuna binary is missing; install the wheel again, or set LACUNA_BINARY")
 
 
-def start(arguments: Sequence[str], stdout: IO[bytes] | int) -> subprocess.Popen[bytes]:
+def start(
+    arguments: Sequence[str], stdout: IO[bytes] | int, stderr: int
+) -> subprocess.Popen[bytes]:
     """Start the binary. It writes events to its stderr, and stops when its stdin is closed."""
     binary = os.environ.get("LACUNA_BINARY") or _installed()
     # The child is kept from the terminal's Ctrl-C, as what that means is decided here.
@@ -41,7 +43,7 @@ def start(arguments: Sequence[str], stdout: IO[bytes] | int) -> subprocess.Popen
             [binary, *arguments],
             stdin=subprocess.PIPE,
             stdout=stdout,
-            stderr=subprocess.PIPE,
+            stderr=stderr,
             env={**os.environ, "LACUNA_SUPERVISED": "1"},
             start_new_session=True,
             creationflags=flags,

@@ -20,6 +20,8 @@ from ._errors import OptionError
 from ._events import Events
 from ._options import File
 
+UNSAVED = "a model in memory"
+
 _FACTS = ("valid", "negatives", "retract", "filter")
 _PAIRS = ("names", "types")
 _FILES = ("rules", "text", "config", "report", "save", "output", "plot", "html", "coq")
@@ -42,8 +44,7 @@ class Command:
         self._name = name
         self._options = {key: value for key, value in options.items() if value is not None}
         self._tables: dict[str, tuple[str, list[str], pd.Index[Any]]] = {}
-        self.aliases: dict[str, str] = {}
-        """What messages call each temporary file that is not a table."""
+        self.aliases: dict[str, str] = {}  # what messages call other temporary files
 
     def __enter__(self) -> "Command":
         self._temporary = tempfile.TemporaryDirectory(prefix="lacuna-")
@@ -67,8 +68,8 @@ class Command:
                 f"header=False and columns by number are for files, but {what} is not one; "
                 "name the columns, or select them from the frame"
             )
-        frame = _tables.as_frame(what, facts, list(columns))
-        return [self.table(what, _tables.fact_lines(frame), frame)]
+        frame = _tables.as_frame(what, facts, columns)
+        return [self.table(what, _tables.fact_lines(what, frame), frame)]
 
     def table(self, what: str, lines: list[str], frame: pd.DataFrame, suffix: str = ".tsv") -> str:
         """Write a frame's header and rows to a file, and return its path."""
@@ -76,6 +77,12 @@ class Command:
         path.write_bytes("".join(lines).encode(errors="surrogatepass"))
         self._tables[str(path)] = (what, lines, frame.index)
         return str(path)
+
+    def new_model(self) -> str:
+        """Return a path for a model that is not to be kept."""
+        path = str(self.folder / "model.lacuna")
+        self.aliases[path] = UNSAVED
+        return path
 
     def rows(self, *arguments: str, flags: Iterable[str] = ()) -> Any:
         """Run the command, and return its JSON."""
@@ -87,7 +94,8 @@ class Command:
         events = Events(self._reword, progress=options.pop("progress", True))
         given = [flag for key, value in options.items() for flag in self._flags(key, value)]
         with tempfile.TemporaryFile(dir=self.folder) as printed:
-            child = _binary.start([self._name, *given, *flags, "--", *arguments], printed)
+            line = [self._name, *given, *flags, "--", *arguments]
+            child = _binary.start(line, printed, subprocess.PIPE)
             _follow(child, events, saves="output" in options or "save" in options)
             if child.returncode != 0:
                 raise events.failure(child.returncode)
@@ -122,6 +130,8 @@ class Command:
     def _reword(self, message: str) -> str:
         """Turn a temporary file and its line into the argument and its row."""
         for path, (what, lines, labels) in self._tables.items():
+            if path in message:
+                message = _tables.without_row_numbers(message)
             if place := re.search(re.escape(path) + r":(\d+)", message):
                 message = message.replace(place[0], what + _row(int(place[1]), lines, labels))
             message = message.replace(path, what)

@@ -13,10 +13,11 @@ log = logging.getLogger("lacuna")
 
 _WRONG_USAGE = 2
 
+# The caller knows where its own files are, and the others are temporary.
+_ABOUT_OUTPUT = ("saved the model as ", "wrote ")
+
 # Any other note says that something was left out or cut short, and so is a warning.
-_ROUTINE = re.compile(
-    r"(trained|MRR|blending in|resuming|saved|wrote|added|the text mentions|proofs that) "
-)
+_ROUTINE = re.compile(r"(trained|MRR|blending in|resuming|added|the text mentions|proofs that) ")
 
 
 class Events:
@@ -36,7 +37,7 @@ class Events:
         event = json.loads(line)
         if "error" in event:
             self._errors.append(self._reword(event["error"]))
-        elif "note" in event:
+        elif "note" in event and not event["note"].startswith(_ABOUT_OUTPUT):
             self.end_bar()
             level = logging.INFO if _ROUTINE.match(event["note"]) else logging.WARNING
             log.log(level, "%s", self._reword(event["note"]))

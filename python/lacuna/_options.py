@@ -22,7 +22,14 @@ class Reading(TypedDict, total=False):
     header: bool | None
 
 
-class Knowledge(Reading, total=False):
+class Running(TypedDict, total=False):
+    """`progress=False` hides the bar."""
+
+    threads: int | None
+    progress: bool
+
+
+class Knowledge(Reading, Running, total=False):
     """What a model is given beside its facts."""
 
     negatives: Table | None
@@ -30,7 +37,6 @@ class Knowledge(Reading, total=False):
     types: "Pairs | None"
     rules: File | None
     text: File | Sequence[File] | None
-    threads: int | None
 
 
 class Training(Knowledge, total=False):
@@ -71,12 +77,13 @@ class Training(Knowledge, total=False):
     batch: int | None
 
 
-class Search(TypedDict, total=False):
+class Search(Running, total=False):
     """Which missing facts to list."""
 
     top: int
     relation: Name | Sequence[Name] | None
     exhaustive: bool
+    budget: Duration | None
 
 
 class Completing(Training, Search, total=False):
@@ -91,7 +98,7 @@ class Updating(Knowledge, total=False):
     retract: Table | None
 
 
-class Evaluating(Reading, total=False):
+class Evaluating(Reading, Running, total=False):
     """The options of `lacuna eval`."""
 
     filter: Facts | None

@@ -29,7 +29,9 @@ class Proof:
 
 
 @overload
-def prove(premises: str | Sequence[str], hypothesis: str, /, **options: Unpack[Proving]) -> Proof: ...
+def prove(
+    premises: str | Sequence[str], hypothesis: str, /, **options: Unpack[Proving]
+) -> Proof: ...
 @overload
 def prove(problems: pd.DataFrame | File, /, **options: Unpack[Proving]) -> pd.DataFrame: ...
 def prove(

@@ -1,6 +1,7 @@
 """Frames and lists as the text that the binary's readers take, and its rows as frames."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -11,13 +12,14 @@ from ._errors import LacunaError
 
 FACT = ["head", "relation", "tail"]
 PAIR = ["id", "name"]
+FINDING = [*FACT, "probability", "reason"]
 
 # A column of these stays float64 when it is empty, or holds only nulls.
 _NUMBERS = frozenset({"score", "probability", "value"})
 
 
 def is_missing(value: object) -> bool:
-    return not isinstance(value, str) and pd.isna(value) is True  # type: ignore[call-overload]
+    return not isinstance(value, str) and pd.isna(value) is True
 
 
 def text(value: object) -> str:
@@ -31,24 +33,33 @@ def text(value: object) -> str:
     return value.decode(errors="surrogateescape") if isinstance(value, bytes) else str(value)
 
 
-def as_frame(what: str, rows: Iterable[Any], columns: list[str]) -> pd.DataFrame:
+def as_frame(what: str, rows: Any, columns: Sequence[object] | None) -> pd.DataFrame:
     """Turn rows, or a mapping of ids to values, into a frame. A frame stays as it is."""
     if isinstance(rows, pd.DataFrame):
         return rows
+    columns = columns or FACT
     rows = list(rows.items() if isinstance(rows, Mapping | pd.Series) else rows)
     for number, row in enumerate(rows):
         if not isinstance(row, tuple | list | np.ndarray) or len(row) != len(columns):
-            shape = ", ".join(columns)
+            shape = ", ".join(map(str, columns))
             raise LacunaError(f"{what}, row {number}: {row!r:.80} is not a tuple of ({shape})")
-    return pd.DataFrame(rows, columns=columns, dtype=object)
+    return pd.DataFrame(rows, columns=list(columns), dtype=object)
 
 
-def fact_lines(frame: pd.DataFrame) -> list[str]:
+def fact_lines(what: str, frame: pd.DataFrame) -> list[str]:
     """Write a header and a row for each fact.
 
     Row numbers under an empty cell tell the reader that this is a header, whatever its words.
     """
+    if len(frame) > 0 and len(frame.columns) < len(FACT):
+        raise LacunaError(f"{what}: a fact has three columns, and there are {list(frame.columns)}")
     return _lines(frame, '""', map(str, range(len(frame))))
+
+
+def without_row_numbers(message: str) -> str:
+    """Take the column that `fact_lines` adds out of a message that lists the columns."""
+    message = re.sub(r'(\d+) columns \("", ', lambda m: f"{int(m[1]) - 1} columns (", message)
+    return message.replace('among "", ', "among ")
 
 
 def pair_lines(what: str, frame: pd.DataFrame) -> list[str]:
