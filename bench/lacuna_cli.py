@@ -63,6 +63,11 @@ def encoding_rate(encoder: str, texts: Path) -> float:
     return float(_go("run", "./bench/encode", encoder, texts).stdout)
 
 
+def prediction_seconds(model: Path, facts: Path) -> float:
+    """Return the median time that the Go API takes over the questions of these facts."""
+    return float(_go("run", "./bench/predict", model, facts).stdout)
+
+
 def train(name: str, data: Dataset, **options: object) -> Training:
     """Train a model from scratch and save it under `name` in the scratch folder."""
     model = SCRATCH / f"{name}.lacuna"

@@ -12,6 +12,7 @@ import lacuna_cli
 import machine
 import peer_cli
 import pretrained
+import python_package
 import quality
 import ranking
 import rules
@@ -46,6 +47,7 @@ WORKS: dict[str, Work] = {
     "chain": rules.chain,
     "pretrained": pretrained.pretrained,
     "bilstm": bilstm.bilstm,
+    "python": python_package.overhead,
 }
 
 ENVIRONMENT_HELP = """environment:

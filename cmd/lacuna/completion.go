@@ -10,7 +10,7 @@ import (
 	"github.com/alecthomas/kong"
 )
 
-//go:embed completions
+//go:embed completions/*
 var completions embed.FS
 
 type completionCommand struct {

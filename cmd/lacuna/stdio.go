@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"os"
+	"runtime"
 
 	"github.com/lacuna/lacuna/internal/server"
 )
@@ -19,5 +20,9 @@ func (c *stdioCommand) Run(out *console) error {
 		return err
 	}
 	defer s.Close()
+	// With a small model the collector would run for every other question, and take longer than the answers.
+	// These bytes space its runs out, and cost no memory as they are never touched.
+	ballast := make([]byte, 128<<20)
+	defer runtime.KeepAlive(ballast)
 	return s.ServeLines(context.Background(), os.Stdin, os.Stdout)
 }

@@ -24,7 +24,7 @@ UNSAVED = "a model in memory"
 
 _FACTS = ("valid", "negatives", "retract", "filter")
 _PAIRS = ("names", "types")
-_FILES = ("rules", "text", "config", "report", "save", "output", "plot", "html", "coq")
+_FILES = ("rules", "text", "config", "decisions", "report", "save", "output", "plot", "html", "coq")
 
 
 def is_file(value: object) -> bool:

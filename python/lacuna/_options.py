@@ -96,6 +96,7 @@ class Updating(Knowledge, total=False):
     """The options of `lacuna update`."""
 
     retract: Table | None
+    decisions: File | None
 
 
 class Evaluating(Reading, Running, total=False):

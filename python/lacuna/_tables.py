@@ -53,7 +53,7 @@ def fact_lines(what: str, frame: pd.DataFrame) -> list[str]:
     """
     if len(frame) > 0 and len(frame.columns) < len(FACT):
         raise LacunaError(f"{what}: a fact has three columns, and there are {list(frame.columns)}")
-    return _lines(frame, '""', map(str, range(len(frame))))
+    return _lines(frame, '""', range(len(frame)))
 
 
 def without_row_numbers(message: str) -> str:
@@ -90,10 +90,11 @@ def problem_lines(frame: pd.DataFrame) -> list[str]:
     return lines
 
 
-def _lines(frame: pd.DataFrame, corner: str, margin: Iterable[str]) -> list[str]:
+def _lines(frame: pd.DataFrame, corner: str, margin: Iterable[object]) -> list[str]:
     if len(frame) == 0:
         return []
-    columns = [[corner, *margin]]
+    # Every cell is in quotes, which the reader asks of a row with both a tab and a line break.
+    columns = [[corner, *(f'"{cell}"' for cell in margin)]]
     for name, column in frame.items():
         columns.append(['"' + text(v).replace('"', '""') + '"' for v in (name, *column.tolist())])
     return ["\t".join(row) + "\n" for row in zip(*columns, strict=True)]

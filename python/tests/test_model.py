@@ -92,12 +92,12 @@ def test_evaluate(model, saved, countries, examples, printed, caplog):
 def test_embeddings_give_the_scores(countries):
     with lacuna.train(countries, model="distmult", dim=8, epochs=3) as model:
         entities = model.embeddings()
-        both_ways = (model.embeddings("relations") + model.embeddings("inverses")) / 2
-        score = model.score([("Denmark", "continent", "Asia")])["score"][0]
+        for of, side in (("relations", "head"), ("inverses", "tail")):
+            best = model.predict(relation="borders", **{side: "Peru"}).iloc[0]
+            query = entities.loc["Peru"] * model.embeddings(of).loc["borders"]
+            assert query @ entities.loc[best["entity"]] == pytest.approx(best["score"], rel=1e-4)
     assert entities.shape == (len({*countries["head"], *countries["tail"]}), 8)
     assert set(entities.dtypes) == {np.dtype("float32")}
-    product = entities.loc["Denmark"] * both_ways.loc["continent"] * entities.loc["Asia"]
-    assert product.sum() == pytest.approx(score, rel=1e-4)
 
 
 def test_update_leaves_the_model_as_it_was(model, tmp_path):

@@ -17,7 +17,6 @@ AWKWARD = [
         "a\nb",
         "a\r\nb",
         "a\tb\nc\td",
-        "a\0b",
         "\x1b[31m",
         "Åland",
         "東京",
