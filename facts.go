@@ -1,13 +1,18 @@
 package lacuna
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"iter"
 	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/lacuna/lacuna/internal/facts"
 	"github.com/lacuna/lacuna/internal/graph"
+	"github.com/lacuna/lacuna/internal/rows"
 	"github.com/lacuna/lacuna/internal/store"
 )
 
@@ -21,8 +26,13 @@ func (f Fact) clean() Fact {
 	return Fact{facts.Clean(f.Head), facts.Clean(f.Relation), facts.Clean(f.Tail)}
 }
 
-// Facts is a list of facts, in the order given and with any repeats.
-type Facts struct{ list graph.List }
+// Facts is a list of facts, in the order given and with any repeats. From RDF it also has the labels, which training
+// and linking take as names, after any that they are given.
+type Facts struct {
+	list     graph.List
+	labels   []facts.Label
+	literals int
+}
 
 // NewFacts makes a list. As in a file, spaces round a name are dropped and accents are composed.
 func NewFacts(list []Fact) (*Facts, error) {
@@ -55,14 +65,14 @@ type Layout struct {
 	Columns []string // the head, relation and tail columns: three names, or numbers from 1
 }
 
-// ReadFacts reads delimited text files, one after another. The path "-" is standard input.
+// ReadFacts reads files in the formats of docs/input.md, one after another. The path "-" is standard input.
 func ReadFacts(paths ...string) (*Facts, error) { return Layout{}.ReadFacts(paths...) }
 
 // ReadFacts reads files that have this layout.
 func (l Layout) ReadFacts(paths ...string) (*Facts, error) {
 	all := &Facts{}
 	for i, path := range paths {
-		part, err := readPath(path, "facts", l.Read)
+		part, err := readPath(path, "facts", l.read)
 		if err != nil {
 			return nil, err
 		}
@@ -71,11 +81,31 @@ func (l Layout) ReadFacts(paths ...string) (*Facts, error) {
 			continue
 		}
 		for f := range part.All() {
-			all.list.Add(f.Head, f.Relation, f.Tail)
+			all.add(f)
 		}
+		all.labels, all.literals = append(all.labels, part.labels...), all.literals+part.literals
+	}
+	if len(paths) > 0 && all.Len() == 0 {
+		return nil, onlyLiterals(strings.Join(paths, ", "))
 	}
 	return all, nil
 }
+
+func onlyLiterals(name string) error {
+	return &FileError{
+		File: name, Problem: ErrNoFacts.Error(),
+		Advice: "every statement ends in a literal, and a fact links two IRIs; give labels beside a file of facts, or with --names",
+	}
+}
+
+// ErrNoFacts matches the error for a file that holds none.
+var ErrNoFacts = facts.ErrNoFacts
+
+// Folder is the paths of a data set's three parts. Valid and Test are empty if it lacks them.
+type Folder = facts.Folder
+
+// ReadFolder finds the files in a folder that are called train, valid or dev, and test.
+func ReadFolder(path string) (Folder, error) { return facts.ReadFolder(path) }
 
 // readPath opens a path, or standard input for "-", for read. The contents are named for whoever gives a model instead.
 func readPath[T any](path, contents string, read func(r io.Reader, name string) (T, error)) (none T, err error) {
@@ -95,11 +125,32 @@ func readPath[T any](path, contents string, read func(r io.Reader, name string) 
 
 // Read reads facts from r. The name is for messages.
 func (l Layout) Read(r io.Reader, name string) (*Facts, error) {
-	list, err := facts.Read(r, name, facts.Options(l))
+	all, err := l.read(r, name)
+	if err == nil && all.Len() == 0 {
+		return nil, onlyLiterals(name)
+	}
+	return all, err
+}
+
+func (l Layout) read(r io.Reader, name string) (*Facts, error) {
+	contents, err := facts.Read(r, name, facts.Options(l))
 	if err != nil {
 		return nil, err
 	}
-	return &Facts{*list}, nil
+	return &Facts{contents.List, contents.Labels, contents.Literals}, nil
+}
+
+// Literals counts the statements of RDF that did not become facts: labels, and those with any other value.
+func (f *Facts) Literals() (labels, others int) { return len(f.labels), f.literals }
+
+// labelsOf is the labels of those ids that some names have, each one's best first. f may be nil.
+func (f *Facts) labelsOf(ids ...*graph.Names) (names []Name) {
+	for _, row := range facts.BestFirst(cmp.Or(f, &Facts{}).labels) {
+		if slices.ContainsFunc(ids, func(ids *graph.Names) bool { return has(ids, row[0]) }) {
+			names = append(names, Name{Entity: row[0], Name: row[1]})
+		}
+	}
+	return names
 }
 
 // Len is the number of facts, counting repeats.
@@ -118,9 +169,9 @@ func (f *Facts) All() iter.Seq[Fact] {
 
 // Distinct is the list without its repeats.
 func (f *Facts) Distinct() *Facts {
-	list := f.list
-	list.Facts = graph.Distinct(list.Facts, list.Entities.Len())
-	return &Facts{list}
+	distinct := *f
+	distinct.list.Facts = graph.Distinct(f.list.Facts, f.list.Entities.Len())
+	return &distinct
 }
 
 func (f *Facts) vocabulary() vocabulary { return vocabulary{&f.list.Entities, &f.list.Relations} }
@@ -138,9 +189,22 @@ func (f *Facts) Stats() Stats {
 	return Stats{distinct, f.list.Entities.Len(), f.list.Relations.Len(), f.Len() - distinct}
 }
 
-// Save writes the facts as TSV. If that fails, a file already at path is untouched.
+// Save writes the facts as the extension says: .csv, .json, .jsonl, .parquet, .nt, .nq or .ttl, and otherwise as TSV.
+// If that fails, a file already at path is untouched.
 func (f *Facts) Save(path string) error {
 	return store.WriteAtomically(path, func(w io.Writer) error {
+		format := rows.Format(strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")))
+		if format.IsRDF() || slices.Contains([]rows.Format{rows.CSV, rows.JSON, rows.JSONL, rows.Parquet}, format) {
+			return rows.Write(w, format, []string{"head", "relation", "tail"}, f.rows)
+		}
 		return facts.Write(w, &f.list.Entities, &f.list.Relations, f.list.Facts)
 	})
+}
+
+func (f *Facts) rows(yield func([]any) bool) {
+	for fact := range f.All() {
+		if !yield([]any{fact.Head, fact.Relation, fact.Tail}) {
+			return
+		}
+	}
 }

@@ -28,7 +28,7 @@ func (r *run) gather(ctx context.Context, facts *Facts) (data train.Data, err er
 		return data, err
 	}
 	r.names = r.theory.names
-	r.annotate()
+	r.annotate(facts)
 	if err := r.divide(facts); err != nil {
 		return data, err
 	}

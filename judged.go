@@ -35,7 +35,7 @@ func (l Layout) readJudgements(r io.Reader, name string) ([]Judgement, error) {
 		return nil, err
 	}
 	judgements := make([]Judgement, 0, len(truths))
-	for f := range (&Facts{*list}).All() {
+	for f := range (&Facts{list: *list}).All() {
 		judgements = append(judgements, Judgement{f, truths[len(judgements)]})
 	}
 	return judgements, nil

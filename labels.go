@@ -2,10 +2,12 @@ package lacuna
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/lacuna/lacuna/internal/facts"
 	"github.com/lacuna/lacuna/internal/graph"
+	"github.com/lacuna/lacuna/internal/rdf"
 	"github.com/lacuna/lacuna/internal/store"
 )
 
@@ -61,18 +63,15 @@ func (l *labels) lookUp(ids *graph.Names, kind, name string) (int32, error) {
 	} else if len(bearers) == 1 {
 		return bearers[0], nil
 	}
-	const most = 5
-	err := &NameError{Kind: kind, Name: name, Shared: len(bearers)}
-	for _, id := range bearers[:min(len(bearers), most)] {
-		err.Nearest = append(err.Nearest, l.shown.Name(id))
+	if len(bearers) > 0 {
+		return 0, sharedName(&l.shown, kind, name, bearers)
 	}
-	if len(bearers) == 0 {
-		err.Nearest = l.given.words.Nearest(name, 3)
+	if len(withLocalName(ids, name)) == 0 {
+		if nearest := l.given.words.Nearest(name, 3); len(nearest) > 0 {
+			return 0, &NameError{Kind: kind, Name: name, Nearest: nearest}
+		}
 	}
-	if len(err.Nearest) == 0 {
-		return lookUp(ids, kind, name)
-	}
-	return 0, err
+	return lookUp(ids, kind, name)
 }
 
 func (l *labels) fields(name string) []field {
@@ -91,21 +90,27 @@ type annotations struct {
 // The arrays of each part start with these names.
 const entityLabelArrays, relationLabelArrays, typeArrays = "entity_names", "relation_names", "types"
 
-// annotate ties the options' names and types to the run's ids.
-func (r *run) annotate() {
+// annotate ties the options' names and types, and the labels of the facts, to the run's ids.
+func (r *run) annotate(given *Facts) {
 	var ofEntities, ofRelations, types [][2]string
-	for _, n := range r.Names {
-		if row := [2]string{n.Entity, n.Name}; has(r.names.entities, facts.Clean(n.Entity)) {
+	entities, relations := r.names.entities, r.names.relations
+	for _, n := range slices.Concat(r.Names, given.labelsOf(entities, relations), r.Valid.labelsOf(entities, relations)) {
+		row, isEntity := [2]string{n.Entity, n.Name}, has(entities, facts.Clean(n.Entity))
+		if isEntity {
 			ofEntities = append(ofEntities, row)
-		} else {
+		}
+		if !isEntity || rdf.IsIRI(n.Entity) { // an IRI is one thing in both roles, while an id such as 7 is two
 			ofRelations = append(ofRelations, row)
 		}
 	}
 	for _, t := range r.Types {
 		types = append(types, [2]string{t.Entity, t.Type})
 	}
-	a := annotations{newLabels(r.names.entities, ofEntities), newLabels(r.names.relations, ofRelations), newTags(r.names.entities, types)}
-	if len(r.Names) > 0 && a.entityLabels == nil && a.relationLabels == nil && r.Text == nil { // linking has said so
+	a := annotations{newLabels(entities, withLocalNames(entities, ofEntities)), newLabels(relations, withLocalNames(relations, ofRelations)), newTags(entities, types)}
+	fits := func(n Name) bool {
+		return has(entities, facts.Clean(n.Entity)) || has(relations, facts.Clean(n.Entity))
+	}
+	if len(r.Names) > 0 && !slices.ContainsFunc(r.Names, fits) && r.Text == nil { // linking has said so
 		r.notef("%s", noIDs("name", r.Names[0].Entity))
 	}
 	if len(r.Types) > 0 && a.types == nil {

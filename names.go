@@ -65,6 +65,11 @@ func lookUp(names *graph.Names, kind, name string) (int32, error) {
 	if id, ok := names.ID(name); ok {
 		return id, nil
 	}
+	if ids := withLocalName(names, name); len(ids) == 1 {
+		return ids[0], nil
+	} else if len(ids) > 1 {
+		return 0, sharedName(names, kind, name, ids)
+	}
 	const few = 8 // so few names are all worth suggesting
 	nearest := names.Nearest(name, 3)
 	if len(nearest) == 0 && names.Len() <= few {
@@ -73,6 +78,15 @@ func lookUp(names *graph.Names, kind, name string) (int32, error) {
 		}
 	}
 	return 0, &NameError{Kind: kind, Name: name, Nearest: nearest}
+}
+
+func sharedName(shown *graph.Names, kind, name string, bearers []int32) error {
+	const most = 5
+	err := &NameError{Kind: kind, Name: name, Shared: len(bearers)}
+	for _, id := range bearers[:min(len(bearers), most)] {
+		err.Nearest = append(err.Nearest, shown.Name(id))
+	}
+	return err
 }
 
 // identify gives a fact's ids, or the first of its names that is unknown.

@@ -29,7 +29,7 @@ func (f *Facts) Split(valid, test float64, seed uint64) (Split, error) {
 
 // subset is some of the facts, with only their own names.
 func (f *Facts) subset(some []graph.Fact) *Facts {
-	part := &Facts{}
+	part := &Facts{labels: f.labels}
 	for _, fact := range some {
 		spelled := f.vocabulary().spell(fact)
 		part.list.Add(spelled.Head, spelled.Relation, spelled.Tail)

@@ -16,8 +16,9 @@ import (
 type Name = text.Alias
 
 // ReadNames reads a file whose rows are an entity and a name. Further rows for an entity give further names.
+// From a file of RDF it takes the labels.
 func ReadNames(path string) (names []Name, err error) {
-	pairs, err := readPath(path, "names", facts.ReadPairs)
+	pairs, err := readPath(path, "names", facts.ReadNames)
 	for _, pair := range pairs {
 		names = append(names, Name{Entity: pair[0], Name: pair[1]})
 	}
@@ -29,7 +30,7 @@ type Text struct{ corpus *text.Corpus }
 
 // Linking says which entities to look for in plain text. An annotated corpus names its own.
 type Linking struct {
-	Facts *Facts // their entities, by their own names; may be nil
+	Facts *Facts // their entities, by their own names and their labels; may be nil
 	Names []Name // whose entities need not be in any fact
 	Observer
 }
@@ -78,6 +79,7 @@ func (l Linking) reader() *text.Reader {
 	if !anyKnown && len(l.Names) > 0 && known.Entities.Len() > 0 {
 		l.notef("%s", noIDs("name", l.Names[0].Entity))
 	}
+	aliases = append(aliases, l.Facts.labelsOf(&known.Entities)...)
 	return text.NewReader(text.Options{Known: &known.Entities, Aliases: aliases})
 }
 
@@ -109,7 +111,7 @@ func (t *Text) Stats() TextStats {
 }
 
 // Facts is what the annotations of a corpus state. Training never learns these unless they are given as facts.
-func (t *Text) Facts() *Facts { return &Facts{t.corpus.Facts} }
+func (t *Text) Facts() *Facts { return &Facts{list: t.corpus.Facts} }
 
 // Among is the facts whose head and tail the text both mentions.
 func (f *Facts) Among(t *Text) *Facts {

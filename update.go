@@ -102,7 +102,7 @@ func (u *update) apply(ctx context.Context) (*Model, error) {
 		return nil, err
 	}
 	names, types := u.old.annotationRows()
-	u.Names, u.Types = slices.Concat(u.changes.Names, names), slices.Concat(types, u.changes.Types)
+	u.Names, u.Types = slices.Concat(u.changes.Names, u.changes.Facts.labelsOf(u.names.entities, u.names.relations), names), slices.Concat(types, u.changes.Types)
 	data, err := u.gather(ctx, facts)
 	if err == nil {
 		err = u.checkRetracted()

@@ -17,8 +17,10 @@ func (m *Model) Linking(changes Changes) (l Linking, err error) {
 	err = m.use(func(c *contents, _ *blend.Judge) error {
 		names, _ := c.annotationRows()
 		l.Names, l.Observer = slices.Concat(changes.Names, names), changes.Observer
-		l.Facts = &Facts{graph.List{Entities: *c.entities.Clone(), Relations: *c.relations.Clone()}}
-		for f := range cmp.Or(changes.Facts, &Facts{}).All() {
+		l.Facts = &Facts{list: graph.List{Entities: *c.entities.Clone(), Relations: *c.relations.Clone()}}
+		added := cmp.Or(changes.Facts, &Facts{})
+		l.Facts.labels = added.labels
+		for f := range added.All() {
 			l.Facts.add(f)
 		}
 		return nil
@@ -50,7 +52,7 @@ func (u *update) mergeFacts() (*Facts, error) {
 	if err != nil {
 		return nil, err
 	}
-	facts := &Facts{graph.List{Relations: *old.relations.Clone()}}
+	facts := &Facts{list: graph.List{Relations: *old.relations.Clone()}}
 	for entity := range int32(old.entities.Len() - u.header.Info.TextEntities) {
 		facts.list.Entities.Add(old.entities.Name(entity))
 	}

@@ -12,7 +12,7 @@ type auditCommand struct {
 	Top      int      `default:"100" placeholder:"N" help:"How many facts to list (100), least probably true first."`
 	Relation []string `sep:"none" placeholder:"NAME" help:"List only this relation's facts; may be repeated."`
 	Wrong    *float64 `placeholder:"SHARE" help:"The share of the given facts that is taken to be wrong (0.02)."`
-	formatFlag
+	factFormatFlag
 	learning
 }
 
@@ -24,6 +24,7 @@ func (c *auditCommand) Run(ctx context.Context, out *console) (err error) {
 	if err := scrutiny.Check(lacuna.Options{Resume: c.Resume}); err != nil {
 		return err
 	}
+	c.judgesAll = true
 	facts, opt, err := c.prepare(ctx, c.Files, "", out)
 	if err != nil {
 		return err
@@ -33,7 +34,7 @@ func (c *auditCommand) Run(ctx context.Context, out *console) (err error) {
 		return err
 	}
 	out.endBar()
-	return writeRows(c.formatFlag, []string{"head", "relation", "tail", "probability", "reason"}, slices.Values(suspects),
+	return writeRows(c.forRows(), []string{"head", "relation", "tail", "probability", "reason"}, slices.Values(suspects),
 		func(s lacuna.Suspect) []any {
 			return []any{s.Head, s.Relation, s.Tail, probability(s.Probability), s.Reason}
 		})

@@ -9,13 +9,13 @@ import (
 )
 
 type completeCommand struct {
-	Files      []string `arg:"" name:"facts-or-model" help:"Files of facts to learn from, or one model; - is standard input."`
+	Files      []string `arg:"" name:"facts-or-model" help:"Files or a folder of facts to learn from, or one model; - is standard input."`
 	Top        int      `default:"100" placeholder:"N" help:"How many facts to list (100)."`
 	Relation   []string `sep:"none" placeholder:"NAME" help:"List only this relation's facts; may be repeated."`
 	Exhaustive bool     `help:"Ask about every entity and relation. Slow on a large graph, and seldom finds more."`
 	Save       string   `placeholder:"MODEL" help:"Also save the model that is learned."`
 	reportFlag
-	formatFlag
+	factFormatFlag
 	learning
 }
 
@@ -36,8 +36,8 @@ func (c *completeCommand) Run(ctx context.Context, out *console) (err error) {
 	return c.writeFindings(findings)
 }
 
-func (f formatFlag) writeFindings(findings []lacuna.Finding) error {
-	return writeRows(f, []string{"head", "relation", "tail", "probability", "reason"}, slices.Values(findings),
+func (f factFormatFlag) writeFindings(findings []lacuna.Finding) error {
+	return writeRows(f.forRows(), []string{"head", "relation", "tail", "probability", "reason"}, slices.Values(findings),
 		func(f lacuna.Finding) []any {
 			return []any{f.Head, f.Relation, f.Tail, probability(f.Probability), f.Reason.String()}
 		})

@@ -12,7 +12,7 @@ import (
 
 type evalCommand struct {
 	Model       string   `arg:"" help:"A saved model."`
-	Test        string   `arg:"" help:"The facts to rank; - is standard input."`
+	Test        string   `arg:"" help:"The facts to rank, or a folder whose test file is ranked and whose others are filters; - is standard input."`
 	Filter      []string `xor:"filter" sep:"none" placeholder:"FILE" help:"More true facts, which are no rivals; may be repeated."`
 	Judged      bool     `xor:"judged" help:"The facts have a true/false column; give mean average precision."`
 	Plot        string   `placeholder:"FILE.svg" help:"With --judged, draw the precision-recall curves."`
@@ -24,8 +24,14 @@ type evalCommand struct {
 	inputFlags
 }
 
-func (c *evalCommand) Run(ctx context.Context, out *console) error {
+func (c *evalCommand) Run(ctx context.Context, out *console) (err error) {
 	if err := c.checkFlags(); err != nil {
+		return err
+	}
+	if isFolder(c.Test) {
+		c.Filter = append(c.Filter, c.Test)
+	}
+	if c.Test, err = testFile(c.Test); err != nil {
 		return err
 	}
 	return c.withModel(c.Model, out, func(model *lacuna.Model) error {
@@ -60,7 +66,7 @@ func (c *evalCommand) rank(ctx context.Context, model *lacuna.Model, out *consol
 	if err != nil {
 		return err
 	}
-	filter, err := c.read(c.Filter...)
+	filter, err := c.readWhole(c.Filter...)
 	if err != nil {
 		return err
 	}

@@ -14,28 +14,32 @@ import (
 type factsCommand struct {
 	Files []string `arg:"" name:"facts" help:"Files of facts; - is standard input."`
 	Stats bool     `help:"Count the facts and their names instead."`
-	formatFlag
+	factFormatFlag
 	inputFlags
 }
 
 func (c *factsCommand) Run(out *console) error {
-	facts, err := c.read(c.Files...)
+	if c.Stats && c.forRows().format().IsRDF() {
+		return usage("--stats gives counts, and RDF is for facts; choose another --format")
+	}
+	facts, err := c.readKnown(c.Files...)
 	if err != nil {
 		return err
 	}
 	if c.Stats {
 		s := facts.Stats()
-		return c.writeRecord([]field{{"facts", s.Facts}, {"entities", s.Entities}, {"relations", s.Relations}, {"repeats", s.Repeats}})
+		return c.forRows().writeRecord([]field{{"facts", s.Facts}, {"entities", s.Entities}, {"relations", s.Relations}, {"repeats", s.Repeats}})
 	}
 	distinct := facts.Distinct()
 	out.noteRepeats(facts.Len() - distinct.Len())
-	return writeRows(c.formatFlag, []string{"head", "relation", "tail"}, distinct.All(),
+	return writeRows(c.forRows(), []string{"head", "relation", "tail"}, distinct.All(),
 		func(f lacuna.Fact) []any { return []any{f.Head, f.Relation, f.Tail} })
 }
 
 type splitCommand struct {
 	Files      []string `arg:"" optional:"" name:"facts" help:"Files of facts; - is standard input."`
 	Output     string   `short:"o" required:"" placeholder:"DIR" help:"The folder for train.tsv, valid.tsv and test.tsv."`
+	Format     string   `enum:"tsv,csv,jsonl,parquet,nt,nq,ttl" default:"tsv" placeholder:"FORMAT" help:"The format and extension of the three: tsv, csv, jsonl, parquet, nt, nq or ttl."`
 	ValidShare float64  `default:"0.1" placeholder:"SHARE" help:"The share of the facts for validation (0.1)."`
 	TestShare  float64  `default:"0.1" placeholder:"SHARE" help:"The share of the facts for testing (0.1)."`
 	Seed       uint64   `placeholder:"N" help:"The seed of the random choice."`
@@ -46,16 +50,16 @@ type splitCommand struct {
 
 func (c *splitCommand) Run(ctx context.Context, out *console) error {
 	var paths []string
-	inputs := slices.Concat(c.Files, c.Text, given(c.Names))
-	for _, name := range []string{"train.tsv", "valid.tsv", "test.tsv"} {
-		paths = append(paths, filepath.Join(c.Output, name))
+	inputs := slices.Concat(filesOf(c.Files), c.Text, given(c.Names))
+	for _, name := range []string{"train.", "valid.", "test."} {
+		paths = append(paths, filepath.Join(c.Output, name+c.Format))
 	}
 	for _, path := range append([]string{c.Output}, paths...) {
 		if err := refuseToReplace(path, inputs...); err != nil {
 			return err
 		}
 	}
-	if err := refuseAsText(c.Text, slices.Concat(c.Files, given(c.Names), paths)...); err != nil {
+	if err := refuseAsText(c.Text, slices.Concat(filesOf(c.Files), given(c.Names), paths)...); err != nil {
 		return err
 	}
 	facts, err := c.gather(ctx, out)
@@ -80,8 +84,11 @@ func (c *splitCommand) Run(ctx context.Context, out *console) error {
 	if split.Short > 0 {
 		out.note(fmt.Sprintf("validation and test are %d short of their shares: each other fact is needed to keep some name in training", split.Short))
 	}
+	if labels, _ := facts.Literals(); labels > 0 {
+		out.note("the three files have no labels; to keep them, train with --names and the file that has them")
+	}
 	if valid == 0 {
-		out.note("valid.tsv is empty, so train without --valid")
+		out.note("valid." + c.Format + " is empty, so train without --valid")
 	}
 	return nil
 }
@@ -90,7 +97,7 @@ func (c *splitCommand) gather(ctx context.Context, out *console) (*lacuna.Facts,
 	if len(c.Files)+len(c.Text) == 0 {
 		return nil, usage("give files of facts, or an annotated corpus with --text")
 	}
-	facts, err := c.read(c.Files...)
+	facts, err := c.readWhole(c.Files...)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"iter"
 	"os"
@@ -19,6 +20,13 @@ type inputFlags struct {
 	Columns  []string `group:"Reading facts" placeholder:"HEAD,RELATION,TAIL" help:"The three columns, by name or by number from 1."`
 
 	stdinUsed bool
+	out       *console
+}
+
+// AfterApply is kong's hook.
+func (f *inputFlags) AfterApply(out *console) error {
+	f.out = out
+	return nil
 }
 
 // layout is that of the files which are about to be read.
@@ -40,7 +48,18 @@ func (f *inputFlags) read(paths ...string) (*lacuna.Facts, error) {
 	if err != nil {
 		return nil, err
 	}
-	return layout.ReadFacts(paths...)
+	facts, err := layout.ReadFacts(paths...)
+	if err != nil {
+		return nil, err
+	}
+	labels, others := facts.Literals()
+	if labels > 0 {
+		f.out.note(fmt.Sprintf("labels, taken as names and not as facts: %d", labels))
+	}
+	if others > 0 {
+		f.out.note(fmt.Sprintf("other literals, such as numbers, dates and descriptions, left out: %d", others))
+	}
+	return facts, nil
 }
 
 func (f *inputFlags) claimStdin(paths ...string) error {
@@ -71,8 +90,26 @@ func given(options ...*string) (paths []string) {
 }
 
 type formatFlag struct {
-	Format *rows.Format `enum:"table,tsv,csv,json,jsonl" placeholder:"FORMAT" help:"table, tsv, csv, json or jsonl. By default a table on a terminal, and TSV in a pipe."`
+	Format *rows.Format `enum:"table,tsv,csv,json,jsonl,parquet" placeholder:"FORMAT" help:"table, tsv, csv, json, jsonl or parquet. By default a table on a terminal, and TSV in a pipe."`
 }
+
+// Validate is kong's hook, so that the refusal comes before the work.
+func (f formatFlag) Validate() error {
+	if f.format() == rows.Parquet && term.IsTerminal(int(os.Stdout.Fd())) {
+		return errors.New("--format parquet is not for a terminal; send it to a file, as in > rows.parquet")
+	}
+	return nil
+}
+
+// factFormatFlag is formatFlag for a command whose rows are facts.
+type factFormatFlag struct {
+	Format *rows.Format `enum:"table,tsv,csv,json,jsonl,parquet,nt,nq,ttl" placeholder:"FORMAT" help:"table, tsv, csv, json, jsonl, parquet, or RDF as nt, nq or ttl. By default a table on a terminal, and TSV in a pipe."`
+}
+
+func (f factFormatFlag) forRows() formatFlag { return formatFlag(f) }
+
+// Validate is kong's hook.
+func (f factFormatFlag) Validate() error { return f.forRows().Validate() }
 
 func (f formatFlag) format() rows.Format {
 	switch {

@@ -10,14 +10,18 @@ import (
 type scoreCommand struct {
 	Model string `arg:"" help:"A saved model."`
 	File  string `arg:"" name:"facts" help:"The facts to judge; - is standard input."`
-	formatFlag
+	factFormatFlag
 	threadsFlag
 	inputFlags
 }
 
 func (c *scoreCommand) Run(ctx context.Context, out *console) error {
 	return c.withModel(c.Model, out, func(model *lacuna.Model) error {
-		facts, err := c.read(c.File)
+		path, err := testFile(c.File)
+		if err != nil {
+			return err
+		}
+		facts, err := c.read(path)
 		if err != nil {
 			return err
 		}
@@ -25,7 +29,7 @@ func (c *scoreCommand) Run(ctx context.Context, out *console) error {
 		if err != nil {
 			return err
 		}
-		return writeRows(c.formatFlag, []string{"head", "relation", "tail", "score", "probability", "note"}, slices.Values(scored),
+		return writeRows(c.forRows(), []string{"head", "relation", "tail", "score", "probability", "note"}, slices.Values(scored),
 			func(s lacuna.Scored) []any {
 				return []any{s.Head, s.Relation, s.Tail, s.Score, probability(s.Probability), s.Note}
 			})

@@ -46,7 +46,7 @@ type mineCommand struct {
 }
 
 func (c *mineCommand) Run(ctx context.Context, out *console) error {
-	if err := refuseToReplace(c.Output, c.Files...); err != nil {
+	if err := refuseToReplace(c.Output, filesOf(c.Files)...); err != nil {
 		return err
 	}
 	mined, err := c.mine(ctx, out)
@@ -83,7 +83,7 @@ func (c *mineCommand) mine(ctx context.Context, out *console) (mined []lacuna.Mi
 		})
 		return mined, err
 	}
-	facts, err := c.read(c.Files...)
+	facts, err := c.readKnown(c.Files...)
 	if err != nil {
 		return nil, err
 	}
@@ -123,7 +123,7 @@ type applyCommand struct {
 	Rules         string   `required:"" placeholder:"FILE" help:"The rules."`
 	Negatives     *string  `placeholder:"FILE" help:"Facts known to be false."`
 	MinConfidence *float64 `placeholder:"X" help:"Leave out what follows with less confidence (0.1, or 0.5 if that is too much)."`
-	formatFlag
+	factFormatFlag
 	inputFlags
 }
 
@@ -139,7 +139,7 @@ func (c *applyCommand) Run(ctx context.Context, out *console) (err error) {
 	if opt.Negatives, err = c.readIfGiven(c.Negatives); err != nil {
 		return err
 	}
-	facts, err := c.read(c.Files...)
+	facts, err := c.readKnown(c.Files...)
 	if err != nil {
 		return err
 	}

@@ -18,7 +18,7 @@ type textCommand struct {
 }
 
 func (c *textCommand) Run(ctx context.Context, out *console) error {
-	facts, err := c.read(c.Facts...)
+	facts, err := c.readKnown(c.Facts...)
 	if err != nil {
 		return err
 	}

@@ -104,6 +104,8 @@ type learning struct {
 	threadsFlag
 	trainFlags
 	inputFlags
+
+	judgesAll bool // a folder's validation facts are facts like the others
 }
 
 // prepare checks the options and reads the facts.
@@ -126,7 +128,7 @@ func (l *learning) prepare(ctx context.Context, paths []string, output string, o
 	if err != nil {
 		return nil, opt, err
 	}
-	facts, err := l.read(paths...)
+	facts, err := l.readTraining(paths, &opt)
 	if err == nil {
 		opt.Text, err = l.readText(ctx, l.Text, facts, opt.Names, out)
 	}
@@ -139,7 +141,7 @@ func (l *learning) inputs(facts []string) []string { return slices.Concat(l.file
 
 // files are the inputs other than corpora.
 func (l *learning) files(facts []string) []string {
-	return slices.Concat(facts, given(l.Valid, l.Rules, l.Negatives, l.Names, l.Types, l.Config))
+	return slices.Concat(filesOf(facts), given(l.Valid, l.Rules, l.Negatives, l.Names, l.Types, l.Config))
 }
 
 func (l *learning) overConfig(opt lacuna.Options) (lacuna.Options, error) {
@@ -190,7 +192,7 @@ func (l *learning) prepareReported(ctx context.Context, paths []string, output, 
 }
 
 type trainCommand struct {
-	Files  []string `arg:"" name:"facts" help:"Files of facts; - is standard input."`
+	Files  []string `arg:"" name:"facts" help:"Files of facts, or a folder with train and valid files; - is standard input."`
 	Output string   `short:"o" required:"" placeholder:"MODEL" help:"Where to save the model."`
 	reportFlag
 	learning

@@ -51,8 +51,8 @@ func (c *updateCommand) Run(ctx context.Context, out *console) error {
 
 // check gives the path to save at.
 func (c *updateCommand) check() (output string, err error) {
-	files := slices.Concat(c.Files, given(c.Retract, c.Negatives, c.Decisions, c.Rules, c.Names, c.Types))
-	if len(files)+len(c.Text) == 0 {
+	files := slices.Concat(filesOf(c.Files), given(c.Retract, c.Negatives, c.Decisions, c.Rules, c.Names, c.Types))
+	if len(files)+len(c.Files)+len(c.Text) == 0 {
 		return "", usage("nothing to change; give files of facts, --retract, --negatives, --decisions, --rules, --text, --names or --types")
 	}
 	files = append(files, c.Model)
@@ -67,7 +67,7 @@ func (c *updateCommand) check() (output string, err error) {
 
 func (c *updateCommand) readChanges(ctx context.Context, model *lacuna.Model, out *console) (changes lacuna.Changes, err error) {
 	changes.Observer = out.observer(nil)
-	if changes.Facts, err = c.read(c.Files...); err != nil {
+	if changes.Facts, err = c.readKnown(c.Files...); err != nil {
 		return changes, err
 	}
 	if changes.Retract, err = c.readIfGiven(c.Retract); err != nil {

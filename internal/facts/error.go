@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 )
@@ -23,6 +24,14 @@ func (e *Error) Error() string {
 	}
 	return place + ": " + e.Problem + "; " + e.Advice
 }
+
+// ErrNoFacts matches the error for a file that holds none.
+var ErrNoFacts = errors.New("there are no facts")
+
+func noFacts(advice string) *Error { return &Error{Problem: ErrNoFacts.Error(), Advice: advice} }
+
+// Is serves errors.Is.
+func (e *Error) Is(target error) bool { return target == ErrNoFacts && e.Problem == ErrNoFacts.Error() }
 
 // excerpt shows cells in a message: escaped, and short however long the row is.
 func excerpt(cells ...string) string {
@@ -90,7 +99,7 @@ func headerOrFact(r *row) *Error {
 }
 
 func notRows() *Error {
-	return &Error{Problem: "this looks like JSON, XML or RDF, not rows and columns", Advice: "convert it to CSV or TSV"}
+	return &Error{Problem: "this looks like JSON, XML or RDF, not rows and columns", Advice: "convert it to CSV or TSV, or a graph in RDF/XML to Turtle"}
 }
 
 func tooLong(line int) *Error {

@@ -11,12 +11,12 @@ import (
 
 // ReadJudged is Read for a file whose rows also say whether each fact is true.
 func ReadJudged(r io.Reader, name string, opt Options) (list *graph.List, truths []bool, _ error) {
-	t, err := read(r, name, opt, true)
+	contents, err := read(r, name, opt, true)
 	if err != nil {
 		err.File = name
 		return nil, nil, err
 	}
-	return t.list, t.judgements.truths, nil
+	return &contents.List, contents.truths, nil
 }
 
 // judgements is what the rows so far say of their facts.

@@ -9,8 +9,13 @@ import (
 
 // ReadPairs returns the rows of a file that gives entities a name or a type: an id, and then its value. Further
 // columns, such as a description, are ignored. An error is always an *Error.
-func ReadPairs(r io.Reader, name string) (pairs [][2]string, _ error) {
-	t := pairTable{id: 0, value: 1}
+func ReadPairs(r io.Reader, name string) ([][2]string, error) { return readPairs(r, name, false) }
+
+// ReadNames is ReadPairs for names, which may also be the labels in a file of RDF.
+func ReadNames(r io.Reader, name string) ([][2]string, error) { return readPairs(r, name, true) }
+
+func readPairs(r io.Reader, name string, labels bool) ([][2]string, error) {
+	t := pairTable{id: 0, value: 1, labels: labels}
 	if err := t.read(r, name); err != nil {
 		err.File = name
 		return nil, err
@@ -21,7 +26,8 @@ func ReadPairs(r io.Reader, name string) (pairs [][2]string, _ error) {
 // pairTable is a file of pairs, part read.
 type pairTable struct {
 	layout
-	id, value int // columns
+	id, value int  // columns
+	labels    bool // whether RDF is taken
 	headerRow []string
 	pairs     [][2]string
 }
@@ -41,6 +47,13 @@ func (t *pairTable) read(r io.Reader, name string) *Error {
 		return err
 	}
 	defer src.Close()
+	if kind, err := src.kind(name); err != nil {
+		return err
+	} else if kind == rdfKind && t.labels {
+		return t.readLabels(src)
+	} else if kind == rdfKind {
+		return notRows()
+	}
 	text, err := src.firstRows()
 	if err != nil {
 		return err
@@ -54,6 +67,17 @@ func (t *pairTable) read(r io.Reader, name string) *Error {
 	}
 	if len(t.pairs) == 0 {
 		return &Error{Problem: "there are no rows", Advice: "give an id and its name or type on each line, with a tab or a comma between them"}
+	}
+	return nil
+}
+
+func (t *pairTable) readLabels(src *Source) *Error {
+	contents, err := readRDF(src)
+	if err != nil {
+		return err
+	}
+	if t.pairs = BestFirst(contents.Labels); len(t.pairs) == 0 {
+		return &Error{Problem: "there are no labels", Advice: "give names with rdfs:label, skos:prefLabel or schema:name"}
 	}
 	return nil
 }
@@ -115,9 +139,9 @@ func (t *pairTable) add(r *row, wellQuoted bool, _ int) *Error {
 	case !t.width.fits(r):
 		return t.wrongWidth(r, t.width)
 	case r.cells[t.id] == "":
-		return &Error{Problem: "the id is empty", Advice: "fill it in, or delete the row"}
+		return &Error{Problem: "the id is empty", Advice: fillAdvice}
 	case r.cells[t.value] == "":
-		return &Error{Problem: "the cell for " + excerpt(r.cells[t.id]) + " is empty", Advice: "fill it in, or delete the row"}
+		return &Error{Problem: "the cell for " + excerpt(r.cells[t.id]) + " is empty", Advice: fillAdvice}
 	}
 	// Copies, or each pair would keep a whole window of the file alive.
 	t.pairs = append(t.pairs, [2]string{strings.Clone(r.cells[t.id]), strings.Clone(r.cells[t.value])})

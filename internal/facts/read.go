@@ -1,6 +1,6 @@
 // Package facts reads and writes files of facts.
 //
-// The reader takes what spreadsheets, data frames and other tools write. Where a file could mean two things it stops
+// The reader takes what spreadsheets, data frames and RDF stores write. Where a file could mean two things it stops
 // and says how to choose, since a guess would change the facts unseen.
 package facts
 
@@ -28,18 +28,27 @@ type Options struct {
 	Columns []string // the head, relation and tail columns: three names, or numbers from 1
 }
 
-// Read returns the facts in a file, in order and with repeats kept. The name is for messages, and its extension is a
-// hint. An error is always an *Error.
-func Read(r io.Reader, name string, opt Options) (*graph.List, error) {
-	t, err := read(r, name, opt, false)
+// Contents is what a file holds.
+type Contents struct {
+	graph.List // in order, with repeats kept
+	Labels     []Label
+	Literals   int // statements about other values, which are left out
+
+	truths []bool
+}
+
+// Read reads a file in any format. The name is for messages, and its extension is a hint. An error is always an *Error.
+// Only RDF with literals may have no facts, as a dump has its labels in a file of their own.
+func Read(r io.Reader, name string, opt Options) (*Contents, error) {
+	contents, err := read(r, name, opt, false)
 	if err != nil {
 		err.File = name
 		return nil, err
 	}
-	return t.list, nil
+	return contents, nil
 }
 
-func read(r io.Reader, name string, opt Options, judged bool) (*table, *Error) {
+func read(r io.Reader, name string, opt Options, judged bool) (*Contents, *Error) {
 	if err := chosenColumns(opt.Columns).check(opt.Header); err != nil {
 		return nil, err
 	}
@@ -48,8 +57,25 @@ func read(r io.Reader, name string, opt Options, judged bool) (*table, *Error) {
 		return nil, err
 	}
 	defer src.Close()
-	t := &table{opt: opt}
-	return t, t.read(src, name, judged)
+	kind, err := src.kind(name)
+	t := &records{table: table{layout: layout{judged: judged}, opt: opt, list: new(graph.List)}}
+	switch {
+	case err != nil:
+	case kind == rdfKind && judged:
+		err = &Error{Problem: "RDF does not say whether a fact is true", Advice: "give rows with a true/false column"}
+	case kind == rdfKind:
+		return readRDF(src)
+	case kind == parquetKind:
+		err = t.readParquet(src, r)
+	case kind == jsonKind:
+		err = t.readJSON(src)
+	default:
+		err = t.read(src, name, judged)
+	}
+	if err == nil && len(t.list.Facts) == 0 {
+		err = noFacts("give a row for each: head, relation and tail")
+	}
+	return &Contents{List: *t.list, truths: t.judgements.truths}, err
 }
 
 // table is a file of delimited rows, part read.
@@ -103,7 +129,7 @@ func (t *table) add(r *row, wellQuoted bool, line int) *Error {
 	}
 	for role, column := range t.columns {
 		if r.cells[column] == "" && (role != relation || !t.phrases) {
-			return &Error{Problem: "the " + roleNames[role] + " is empty", Advice: "fill it in, or delete the row"}
+			return &Error{Problem: "the " + roleNames[role] + " is empty", Advice: fillAdvice}
 		}
 	}
 	if len(t.list.Facts) == 0 {
@@ -144,7 +170,7 @@ func (t *table) mayBeAnotherHeader(r *row) bool {
 func (t *table) finish() *Error {
 	list := t.list
 	if len(list.Facts) == 0 {
-		return &Error{Problem: "there are no facts", Advice: "give one fact a line: head, relation and tail, with tabs or commas between them"}
+		return noFacts("give one fact a line: head, relation and tail, with tabs or commas between them")
 	}
 	if t.title.line > 0 {
 		for _, cell := range t.title.cells {

@@ -34,7 +34,7 @@ func wantFacts(t *testing.T, name, text string, opt Options, want triples) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := triplesOf(list); !slices.Equal(got, want) {
+	if got := triplesOf(&list.List); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -35,6 +35,8 @@ type Source struct {
 	line   int    // where text starts
 	offset int64  // the same, in bytes
 	atEnd  bool
+
+	allowZero bool
 }
 
 // decompress undoes gzip and zstd, which it knows by their first bytes, since stdin has no extension.
@@ -154,7 +156,10 @@ func (s *Source) checkText() *Error {
 		}
 		text = text[:end]
 	}
-	nul := strings.IndexByte(text, 0)
+	nul := -1
+	if !s.allowZero {
+		nul = strings.IndexByte(text, 0)
+	}
 	if nul < 0 && utf8.ValidString(text) {
 		return nil
 	}

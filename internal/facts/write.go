@@ -46,5 +46,6 @@ func needsHeader(entities, relations *graph.Names, facts []graph.Fact) bool {
 	}
 	found, err := findLayout(string(start[:min(len(start), lookahead)]), "", Options{}, false)
 	plain := layout{delimiter: '\t', columns: columns{0, 1, 2}, width: threeCells}
-	return err != nil || found != plain || isZstd(start) || startsWithStranger(entities, relations, facts)
+	return err != nil || found != plain || isZstd(start) || kindOf(string(start), "") != delimitedKind ||
+		startsWithStranger(entities, relations, facts)
 }

@@ -1,4 +1,4 @@
-// Package rows writes results as a table for people, or as TSV, CSV or JSON for programs.
+// Package rows writes results as a table for people, or as TSV, CSV, JSON, Parquet or RDF for programs.
 //
 // A value is a string, an int, an int64, a bool, a float32, a float64 or nil. NaN counts as nil.
 package rows
@@ -16,12 +16,21 @@ type Format string
 
 // The formats, as --format names them.
 const (
-	Table Format = "table"
-	TSV   Format = "tsv"
-	CSV   Format = "csv"
-	JSON  Format = "json"
-	JSONL Format = "jsonl"
+	Table   Format = "table"
+	TSV     Format = "tsv"
+	CSV     Format = "csv"
+	JSON    Format = "json"
+	JSONL   Format = "jsonl"
+	Parquet Format = "parquet"
+
+	// These are for rows that start with a head, a relation and a tail.
+	NTriples Format = "nt"
+	NQuads   Format = "nq"
+	Turtle   Format = "ttl"
 )
+
+// IsRDF reports a format that holds only facts.
+func (f Format) IsRDF() bool { return f == NTriples || f == NQuads || f == Turtle }
 
 // Write writes rows, each with one value per field. All formats but Table stream, and the caller may reuse a row's slice.
 // A Table is wrapped to fit when w is a terminal.
@@ -39,8 +48,12 @@ func Write(w io.Writer, format Format, fields []string, rows iter.Seq[[]any]) er
 		err = writeJSONArray(out, fields, rows)
 	case JSONL:
 		err = writeJSONLines(out, fields, rows)
+	case Parquet:
+		err = writeParquet(out, fields, rows)
+	case NTriples, NQuads, Turtle:
+		err = writeRDF(out, format, fields, rows)
 	default:
-		err = fmt.Errorf("unknown format %q; use table, tsv, csv, json or jsonl", format)
+		err = fmt.Errorf("unknown format %q; use table, tsv, csv, json, jsonl or parquet", format)
 	}
 	if err != nil {
 		return err
