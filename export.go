@@ -120,7 +120,7 @@ func (c *contents) minedRules() int {
 	return c.auto.mined.Len()
 }
 
-// writeRules writes the given rules as they were given, comments and all, and then the mined ones.
+// writeRules writes the given rules, and then the mined ones.
 func (c *contents) writeRules(w io.Writer) (err error) {
 	if len(c.rules) > 0 {
 		_, err = fmt.Fprintf(w, "# Given\n%s\n", strings.TrimRight(string(c.ruleText), "\r\n"))

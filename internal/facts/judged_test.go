@@ -27,7 +27,7 @@ func TestJudgedLayouts(t *testing.T) {
 		list, truths, err := ReadJudged(strings.NewReader(c.text), "facts.txt", c.opt)
 		if err != nil {
 			t.Errorf("%s: %v", name, err)
-		} else if got := triplesOf(list); !slices.Equal(got, triples{{"a", "r", "b"}, {"b", "r", "c"}}) || !slices.Equal(truths, []bool{true, false}) {
+		} else if got := triplesOf(&Contents{List: *list}); !slices.Equal(got, triples{{"a", "r", "b"}, {"b", "r", "c"}}) || !slices.Equal(truths, []bool{true, false}) {
 			t.Errorf("%s: got %q, %v", name, got, truths)
 		}
 	}

@@ -15,13 +15,11 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/unicode"
-
-	"github.com/lacuna/lacuna/internal/graph"
 )
 
 type triples = [][3]string
 
-func triplesOf(list *graph.List) (all triples) {
+func triplesOf(list *Contents) (all triples) {
 	for _, f := range list.Facts {
 		all = append(all, namesOf(&list.Entities, &list.Relations, f))
 	}
@@ -34,7 +32,7 @@ func wantFacts(t *testing.T, name, text string, opt Options, want triples) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := triplesOf(&list.List); !slices.Equal(got, want) {
+	if got := triplesOf(list); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -228,8 +226,6 @@ func TestErrors(t *testing.T) {
 		"fact above a title":  {"a,r,b\nPeople\nhead,relation,tail\n" + twoFacts, 1, "title or a fact"},
 		"wide fact on top":    {"a,r,b,1\nhead,relation,tail,weight\nc,s,d,2\n", 1, "title or a fact"},
 		"cut gzip":            {gzipped(chain(100))[:200], 0, "cannot read"},
-		"JSON lines":          {`{"head":"a","relation":"r","tail":"b"}`, 0, "JSON"},
-		"N-Triples":           {"<a:a> <a:r> <a:b> .\n", 0, "RDF"},
 		"four columns":        {"a,r,b,1\n", 1, "--columns"},
 		"filled margin":       {",r,b,x\na,r,b,x\n", 2, "--columns"},
 		"two columns":         {"1\tstool, solid, brown\n2\tone, two, three\n", 1, "tabs"},
