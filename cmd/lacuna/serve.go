@@ -52,7 +52,7 @@ func (c *serveCommand) Run(ctx context.Context, out *console) error {
 		return fmt.Errorf("%w; choose another --host or --port", err)
 	}
 	// A server makes garbage all the time, and should not collect as often as main soon has it do.
-	time.AfterFunc(time.Second, func() { debug.SetGCPercent(100) })
+	time.AfterFunc(time.Second, func() { debug.SetGCPercent(150) })
 	out.note(fmt.Sprintf("serving at http://%s/", listener.Addr()))
 	return s.Serve(ctx, listener)
 }

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"iter"
 	"slices"
 	"sync"
 
@@ -20,8 +21,8 @@ type linkRules struct{ deriving, denying clauseIndex }
 // clauseIndex is clauses arranged by shape to answer the queries of one link.
 type clauseIndex struct {
 	chains     chainNode
-	byProperty map[property][]constantRule // those whose constant is the answer
-	byConstant map[int32][]constantRule    // those whose constant is the query's entity
+	byProperty filed[property] // those whose constant is the answer
+	byConstant filed[int32]    // those whose constant is the query's entity
 	others     []otherClause
 }
 
@@ -53,6 +54,34 @@ type constantRule struct {
 	vote
 	property
 	constant int32
+}
+
+// filed is rules under keys. Each key's are a linked list within one slice, as a slice for each key would be most of
+// what the garbage collector has to trace.
+type filed[K comparable] struct {
+	last    map[K]int32 // 1 + the place among the entries
+	entries []filedRule
+}
+
+type filedRule struct {
+	constantRule
+	earlier int32 // as last
+}
+
+func (f *filed[K]) add(key K, c constantRule) {
+	if f.last == nil {
+		f.last = map[K]int32{}
+	}
+	f.entries = append(f.entries, filedRule{c, f.last[key]})
+	f.last[key] = int32(len(f.entries))
+}
+
+func (f *filed[K]) under(key K) iter.Seq[constantRule] {
+	return func(yield func(constantRule) bool) {
+		for at := f.last[key]; at > 0 && yield(f.entries[at-1].constantRule); {
+			at = f.entries[at-1].earlier
+		}
+	}
 }
 
 type otherClause struct {
@@ -182,11 +211,8 @@ func (own *relationRules) addConstant(v vote, body []Formula, head Literal) bool
 		return false
 	}
 	c := constantRule{v, property{l, max(int32(target), anyTarget)}, int32(constant)}
-	if sides[0].byProperty == nil {
-		sides[0].byProperty, sides[1].byConstant = map[property][]constantRule{}, map[int32][]constantRule{}
-	}
-	sides[0].byProperty[c.property] = append(sides[0].byProperty[c.property], c)
-	sides[1].byConstant[c.constant] = append(sides[1].byConstant[c.constant], c)
+	sides[0].byProperty.add(c.property, c)
+	sides[1].byConstant.add(c.constant, c)
 	return true
 }
 

@@ -51,10 +51,10 @@ func (s *search) find(q graph.Query, denies bool) *found {
 	}
 	s.walker.Start(q.Entity)
 	s.followChains(&index.chains, 0)
-	if len(index.byProperty) > 0 {
-		s.findConstants(index.byProperty, q.Entity)
+	if len(index.byProperty.entries) > 0 {
+		s.findConstants(&index.byProperty, q.Entity)
 	}
-	for _, c := range index.byConstant[q.Entity] {
+	for c := range index.byConstant.under(q.Entity) {
 		s.findHolders(c)
 	}
 	for _, c := range index.others {
@@ -87,9 +87,9 @@ func (s *search) followChains(n *chainNode, length int) {
 }
 
 // findConstants answers with the constants of the rules about an entity's properties.
-func (s *search) findConstants(byProperty map[property][]constantRule, e int32) {
+func (s *search) findConstants(byProperty *filed[property], e int32) {
 	offer := func(p property, targets []int32) {
-		for _, c := range byProperty[p] {
+		for c := range byProperty.under(p) {
 			if c.constant != e && p.target != e && (p.target != anyTarget || walk.Leaves(targets, e, c.constant)) {
 				s.answers = append(s.answers, c.constant)
 				s.record(c.vote, len(s.answers)-1)
