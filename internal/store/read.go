@@ -47,15 +47,15 @@ func IsModel(path string) bool {
 }
 
 // Open maps a model file into memory. It verifies the header and the index, and leaves the arrays to Get.
-func Open(path string) (*File, error) { return open(path, mapShared) }
+func Open(path string) (*File, error) { return openWith(path, mapShared) }
 
 // Load is Open for a private copy in memory, which no later change to the file can reach.
-func Load(path string) (*File, error) { return open(path, mapCopy) }
+func Load(path string) (*File, error) { return openWith(path, mapCopy) }
 
 // mapper puts a file of some size in memory.
 type mapper func(file *os.File, size int64) (mmap.MMap, error)
 
-func open(path string, how mapper) (*File, error) {
+func openWith(path string, how mapper) (*File, error) {
 	mapping, err := mapFile(path, how)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, withoutPath(err))
