@@ -8,6 +8,7 @@ from functools import partial
 import audit
 import auto
 import bilstm
+import formats
 import lacuna_cli
 import machine
 import peer_cli
@@ -41,6 +42,7 @@ WORKS: dict[str, Work] = {
     "calibration": auto.calibration,
     "update": update.update,
     "audit": audit.audit,
+    "formats": formats.formats,
     "recall": ranking.recall,
     "schema": rules.schema,
     "mining": rules.mining,

@@ -44,7 +44,7 @@ func kindOf(start, fileName string) kind {
 		return jsonKind
 	case extension == ".nt" || extension == ".nq" || extension == ".ttl":
 		return rdfKind
-	case opens && (extension == ".jsonl" || extension == ".ndjson" || extension == ".json"):
+	case extension == ".jsonl" || extension == ".ndjson" || extension == ".json":
 		return jsonKind
 	}
 	return delimitedKind
