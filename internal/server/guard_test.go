@@ -117,8 +117,8 @@ func TestShutdownLetsRequestsFinish(t *testing.T) {
 	finish, stopped := r.hold(), make(chan error, 1)
 	go func() { stopped <- r.stop() }()
 	select {
-	case <-stopped:
-		t.Fatal("the server stopped with a request under way")
+	case err := <-stopped:
+		t.Fatal("the server stopped with a request under way: ", err)
 	case <-time.After(100 * time.Millisecond):
 	}
 	if status := finish(); status != http.StatusOK {
