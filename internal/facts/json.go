@@ -46,7 +46,7 @@ func (t *records) readJSON(src *Source) *Error {
 			src.Skip(1)
 			between, enclosed = jsonSpace, false
 		default:
-			size := 0
+			var size int
 			if size, err = j.add(text, src.line); err != nil {
 				err.Line = src.line
 			}

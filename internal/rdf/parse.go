@@ -64,7 +64,7 @@ func Parse(source Source, base string, emit func(subject Term, predicate string,
 	})
 }
 
-// Starts reports whether a text, which may be cut short, starts as RDF does: with a whole statement, or two triples.
+// Starts reports whether a text, which may be cut short or not UTF-8, starts as RDF does: with a whole statement, or two triples.
 func Starts(text string) bool {
 	triples := 0
 	p := parser{scanner: scanner{source: noMore{}, piece: text, text: text}, emit: func(Term, string, Term) { triples++ }}

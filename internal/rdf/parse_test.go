@@ -157,6 +157,7 @@ func FuzzParse(f *testing.F) {
 	for _, m := range mistakes[:len(mistakes)-1] {
 		f.Add(m.text)
 	}
+	f.Add("<a> <b>\x80\xff")
 	f.Add("@base <//h/a/../b?q#f> . PREFIX e: <../c> [ a e:x\\.%41.b ; e: (1 .5e-1 true [] \"\"\"\n\"x\"\"\"@en) ;] . # c\r_:b <> 'x'^^e:t .")
 	f.Fuzz(func(t *testing.T, text string) {
 		Starts(text)

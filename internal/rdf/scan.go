@@ -168,12 +168,13 @@ func (s *scanner) localName() string {
 
 // nameLength measures a prefix or a label, which may have dots but not at its end.
 func nameLength(text string, starts func(rune) bool) (size int) {
-	for i, r := range text {
+	for i := 0; i < len(text); {
+		r, n := utf8.DecodeRuneInString(text[i:])
 		if i == 0 && !starts(r) || r != '.' && !continuesName(r) {
 			break
 		}
-		if r != '.' {
-			size = i + utf8.RuneLen(r)
+		if i += n; r != '.' {
+			size = i
 		}
 	}
 	return size

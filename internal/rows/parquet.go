@@ -35,7 +35,7 @@ type parquetTable struct {
 	fields  []string
 	waiting [][]any
 	types   []reflect.Type
-	writer  *parquet.Writer
+	writer  *parquet.GenericWriter[any]
 }
 
 // start describes the columns by a struct, since a parquet.Group would sort them.
@@ -47,7 +47,7 @@ func (t *parquetTable) start() {
 		columns = append(columns, reflect.StructField{Name: fmt.Sprint("Column", i), Type: reflect.PointerTo(t.types[i]), Tag: tag})
 	}
 	schema := parquet.NewSchema("rows", parquet.SchemaOf(reflect.New(reflect.StructOf(columns)).Interface()))
-	t.writer = parquet.NewWriter(t.w, schema, parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(groupRows))
+	t.writer = parquet.NewGenericWriter[any](t.w, schema, parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(groupRows))
 }
 
 // typeOf is the type that a column's values share, or else string.
