@@ -39,7 +39,7 @@ func readGraph(t testing.TB, parts ...string) *graph.List {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return list
+	return &list.List
 }
 
 func TestPublicCorpora(t *testing.T) {
