@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -87,12 +88,28 @@ func (m *Model) Export(path string, format ExportFormat) (paths []string, err er
 				return optionErrorf("%s is a model, and would be lost; choose another output", f.Path)
 			}
 		}
+		if (format == ExportWord2Vec || format == ExportProjector) && holdsWords(path) {
+			return optionErrorf("%s holds no vectors, and would be lost; choose another output", path)
+		}
 		return export.Save(files)
 	})
 	if err != nil {
 		return nil, err
 	}
 	return paths, nil
+}
+
+// holdsWords reports a file that does not start with a line of numbers. Files of facts have the extensions of vectors in text.
+func holdsWords(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	start := make([]byte, 256)
+	n, _ := file.Read(start)
+	line, _, _ := strings.Cut(string(start[:n]), "\n")
+	return strings.ContainsFunc(line, func(c rune) bool { return !strings.ContainsRune("0123456789.e+- \t", c) })
 }
 
 func (c *contents) exported(path string, format ExportFormat, s Settings) ([]export.File, error) {

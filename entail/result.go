@@ -37,7 +37,7 @@ type Result struct {
 type Axiom struct {
 	Says        string  `json:"says"` // such as "hike => walk", or the name of a library's axiom
 	Formula     string  `json:"formula"`
-	Relation    string  `json:"relation,omitempty"` // of one that was borrowed from a lexicon
+	Relation    string  `json:"relation"` // empty unless it was borrowed from a lexicon
 	Probability float64 `json:"probability"`
 	Source      string  `json:"source"`
 }

@@ -98,7 +98,7 @@ func (s *state) take(d Decision, line []byte) {
 
 // append locks the file, reads what is new in it, and then writes and syncs the line that next gives, if any.
 func (l *Log) append(next func() (Decision, bool)) error {
-	file, err := lockedfile.OpenFile(l.path, os.O_RDWR|os.O_CREATE, 0o666)
+	file, err := lockedfile.OpenFile(l.path, os.O_RDWR|os.O_CREATE, 0o600) // it may tell as much as the model
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -49,6 +50,9 @@ type Log struct {
 
 // Open reads the log at path, if there is one.
 func Open(path string) (*Log, error) {
+	if _, err := os.Stat(filepath.Dir(path)); err != nil {
+		return nil, fmt.Errorf("decisions cannot be kept in %s: %w", path, err)
+	}
 	l := &Log{path: path}
 	return l, l.refresh()
 }

@@ -3,7 +3,6 @@ package server
 import (
 	"cmp"
 	"context"
-	"errors"
 	"net/http"
 	"slices"
 
@@ -72,16 +71,6 @@ type Claim struct {
 	Parses     int      `json:"parses,omitempty" minimum:"1" doc:"How many parses of a sentence to try."`
 }
 
-// Axiom is something that a proof assumed.
-type Axiom struct {
-	Text        string   `json:"text" doc:"As the command line prints it."`
-	Says        string   `json:"says"`
-	Formula     string   `json:"formula"`
-	Relation    string   `json:"relation" doc:"Empty unless it is from a lexicon."`
-	Probability *float32 `json:"probability"`
-	Source      string   `json:"source"`
-}
-
 // Line is a line of a proof. Reasons cite lines by their place, from 1.
 type Line struct {
 	Depth   int    `json:"depth" doc:"How many cases it is inside."`
@@ -91,13 +80,13 @@ type Line struct {
 
 // Proof is a row of lacuna prove, with all that --explain and --coq add.
 type Proof struct {
-	Answer      string    `json:"answer" enum:"yes,no,unknown"`
-	Axioms      []Axiom   `json:"axioms"`
-	Note        string    `json:"note"`
-	Premises    []Reading `json:"premises"`
-	Hypothesis  []Reading `json:"hypothesis" doc:"One for each of its sentences."`
-	Proof       []Line    `json:"proof" doc:"It refutes the opposite of the answer."`
-	Certificate string    `json:"certificate" doc:"A Coq file; empty for an unknown answer."`
+	Answer      string         `json:"answer" enum:"yes,no,unknown"`
+	Axioms      []entail.Axiom `json:"axioms"`
+	Note        string         `json:"note"`
+	Premises    []Reading      `json:"premises"`
+	Hypothesis  []Reading      `json:"hypothesis" doc:"One for each of its sentences."`
+	Proof       []Line         `json:"proof" doc:"It refutes the opposite of the answer."`
+	Certificate string         `json:"certificate" doc:"A Coq file; empty for an unknown answer."`
 }
 
 func (s *Server) prove(ctx context.Context, in *posted[Claim]) (Proof, error) {
@@ -108,14 +97,12 @@ func (s *Server) prove(ctx context.Context, in *posted[Claim]) (Proof, error) {
 	}
 	r := prover.Prove(entail.NewProblem(append(c.Premises, c.Hypothesis)...))
 	if c.Logic && r.Unread != nil {
-		return Proof{}, errors.Join(r.Unread...)
+		return Proof{}, r.Unread[0]
 	}
 	return Proof{
 		Answer: r.Answer, Note: r.Note, Premises: each(r.Premises, reading), Hypothesis: each(r.Hypothesis, reading),
-		Axioms: each(r.Axioms, func(a entail.Axiom) Axiom {
-			return Axiom{a.String(), a.Says, a.Formula, a.Relation, figure(a.Probability), a.Source}
-		}),
-		Proof: each(r.Proof(), func(l entail.Line) Line { return Line(l) }), Certificate: r.Certificate(),
+		Axioms: append([]entail.Axiom{}, r.Axioms...),
+		Proof:  each(r.Proof(), func(l entail.Line) Line { return Line(l) }), Certificate: r.Certificate(),
 	}, ctx.Err()
 }
 
