@@ -16,8 +16,16 @@ from jupyter_client.manager import start_new_kernel
 import lacuna
 from lacuna._events import Events
 
-ENDLESS = {"model": "complex", "valid": False, "epochs": 10**6, "threads": 1}
+ENDLESS = {"model": "complex", "valid": False, "epochs": 10**6, "threads": 1, "budget": 90}
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals")
+
+
+@pytest.fixture(autouse=True)
+def ctrl_c_works():
+    """A job in the background, as in CI, starts with Ctrl-C ignored."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
 
 
 def wait_for(condition):
