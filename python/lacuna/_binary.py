@@ -30,9 +30,12 @@ def _installed() -> Path:
 
 
 def start(
-    arguments: Sequence[str], stdout: IO[bytes] | int, stderr: int
+    arguments: Sequence[str], stdout: IO[bytes] | int, stderr: int, folder: Path
 ) -> subprocess.Popen[bytes]:
-    """Start the binary. It writes events to its stderr, and stops when its stdin is closed."""
+    """Start the binary. It writes events to its stderr, and stops when its stdin is closed.
+
+    Its own temporary files go in `folder`, as it cannot delete them if it is killed.
+    """
     binary = os.environ.get("LACUNA_BINARY") or _installed()
     # The child is kept from the terminal's Ctrl-C, as what that means is decided here.
     flags = 0
@@ -44,7 +47,7 @@ def start(
             stdin=subprocess.PIPE,
             stdout=stdout,
             stderr=stderr,
-            env={**os.environ, "LACUNA_SUPERVISED": "1"},
+            env={**os.environ, "LACUNA_SUPERVISED": "1", "TMPDIR": str(folder), "TMP": str(folder)},
             start_new_session=True,
             creationflags=flags,
         )

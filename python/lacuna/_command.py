@@ -47,7 +47,7 @@ class Command:
         self.aliases: dict[str, str] = {}  # what messages call other temporary files
 
     def __enter__(self) -> "Command":
-        self._temporary = tempfile.TemporaryDirectory(prefix="lacuna-")
+        self._temporary = tempfile.TemporaryDirectory(prefix="lacuna-", ignore_cleanup_errors=True)
         self.folder = Path(self._temporary.name)
         return self
 
@@ -95,7 +95,7 @@ class Command:
         given = [flag for key, value in options.items() for flag in self._flags(key, value)]
         with tempfile.TemporaryFile(dir=self.folder) as printed:
             line = [self._name, *given, *flags, "--", *arguments]
-            child = _binary.start(line, printed, subprocess.PIPE)
+            child = _binary.start(line, printed, subprocess.PIPE, self.folder)
             _follow(child, events, saves="output" in options or "save" in options)
             if child.returncode != 0:
                 raise events.failure(child.returncode)

@@ -70,7 +70,9 @@ class Session:
         if self._child is None or self._child.poll() is not None:
             self._stop()
             command = ["stdio", f"--threads={self.threads or 0}", self.path]
-            self._child = _binary.start(command, subprocess.PIPE, subprocess.STDOUT)
+            self._child = _binary.start(
+                command, subprocess.PIPE, subprocess.STDOUT, self._path.parent
+            )
         child = self._child
         assert child.stdin
         assert child.stdout
