@@ -77,6 +77,7 @@ def test_an_interrupted_answer_never_reaches_the_next_question(saved, leftovers)
         expected = model.predict("Peru", "borders")
         child = leftovers()[0]
         child.suspend()
+        os.waitpid(child.pid, os.WUNTRACED)  # until all of its threads have stopped
         threading.Timer(0.2, press_ctrl_c).start()
         with pytest.raises(KeyboardInterrupt):
             model.predict("Denmark", "continent")
