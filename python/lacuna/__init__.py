@@ -8,6 +8,16 @@ The work is done by the `lacuna` binary, which comes with this package.
 from ._errors import LacunaError, OptionError
 from ._learn import complete, load, train
 from ._model import Model
-from ._prove import Proof, prove
+from ._prove import Axiom, Proof, prove
 
-__all__ = ["LacunaError", "Model", "OptionError", "Proof", "complete", "load", "prove", "train"]
+__all__ = [
+    "Axiom",
+    "LacunaError",
+    "Model",
+    "OptionError",
+    "Proof",
+    "complete",
+    "load",
+    "prove",
+    "train",
+]

@@ -141,6 +141,8 @@ class Model:
             with tempfile.TemporaryDirectory(dir=target.parent, prefix=".lacuna-") as folder:
                 copy = Path(shutil.copyfile(self._session.path, Path(folder, "model")))
                 if target.is_file():
+                    if _start(target) not in (b"", _start(copy)):
+                        raise OptionError(f"{path} is not a model, and would be lost")
                     shutil.copymode(target, copy)
                 copy.replace(target)
         except OSError as error:
@@ -181,3 +183,9 @@ def _plain_facts(frame: pd.DataFrame) -> list[dict[str, str]] | None:
     if not all(name.strip() for column in columns for name in column):
         return None
     return [dict(zip(_tables.FACT, fact, strict=True)) for fact in zip(*columns, strict=True)]
+
+
+def _start(path: Path) -> bytes:
+    """Read the bytes with which every model begins."""
+    with path.open("rb") as file:
+        return file.read(8)

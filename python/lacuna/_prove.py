@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, overload
+from typing import TYPE_CHECKING, Literal, TypedDict, overload
 
 import pandas as pd
 
@@ -19,12 +19,22 @@ if TYPE_CHECKING:
 _FIELDS = ("id", "answer", "axioms", "note")
 
 
+class Axiom(TypedDict):
+    """Something that a proof assumed. The relation is empty unless it is from a lexicon."""
+
+    says: str
+    formula: str
+    relation: str
+    probability: float
+    source: str
+
+
 @dataclass(frozen=True)
 class Proof:
     """The answer to one problem, and the axioms that its proof borrowed."""
 
     answer: Literal["yes", "no", "unknown"]
-    axioms: str
+    axioms: list[Axiom]
     note: str
 
 

@@ -103,7 +103,9 @@ def _lines(frame: pd.DataFrame, corner: str, margin: Iterable[object]) -> list[s
 def to_frame(rows: Sequence[Mapping[str, Any]], fields: Iterable[str]) -> pd.DataFrame:
     """Build a frame that has these columns even when there are no rows."""
     columns = {
-        field: np.array([row[field] for row in rows], float if field in _NUMBERS else object)
+        field: np.array([row[field] for row in rows], float)
+        if field in _NUMBERS
+        else np.fromiter((row[field] for row in rows), object, len(rows))  # a cell may be a list
         for field in fields
     }
     return pd.DataFrame(columns, copy=False)

@@ -152,7 +152,9 @@ def test_errors_have_the_commands_words(model, countries, examples, leftovers):
 def test_prove():
     proof = lacuna.prove("An otter swims.", "An animal swims.")
     assert (proof.answer, proof.note) == ("yes", "")
-    assert "otter => animal" in proof.axioms
+    assert [axiom["says"] for axiom in proof.axioms] == ["otter => animal"]
+    alone = pd.DataFrame({"premise": ["An otter swims."], "hypothesis": ["An animal swims."]})
+    assert lacuna.prove(alone)["axioms"].tolist() == [proof.axioms]
     assert (
         lacuna.prove(["An otter swims."], "An animal swims.", knowledge="none").answer == "unknown"
     )
@@ -195,3 +197,13 @@ def test_each_option_is_a_typed_keyword(command, name, keywords):
         "no_valid",
     }
     assert options - otherwise == set(keywords.__annotations__) - {"progress"}
+
+
+def test_save_replaces_only_a_model(model, tmp_path):
+    path = tmp_path / "kept"
+    model.save(path)
+    model.save(path)
+    path.write_text("a,likes,b\n")
+    with pytest.raises(lacuna.OptionError, match="would be lost"):
+        model.save(path)
+    assert path.read_text() == "a,likes,b\n"
