@@ -2,6 +2,7 @@ package lacuna
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/lacuna/lacuna/internal/facts"
@@ -70,10 +71,7 @@ func (l *labels) find(ids *graph.Names, text string, top int, size func(int32) i
 		fits = append(fits, fit{id, cost})
 	}
 	if l != nil {
-		costs := map[int32]int{}
-		for word, cost := range l.given.words.Search(text) {
-			costs[word] = cost
-		}
+		costs := maps.Collect(l.given.words.Search(text))
 		for id := 0; len(costs) > 0 && id+1 < len(l.given.starts); id++ {
 			for _, word := range l.given.list[l.given.starts[id]:l.given.starts[id+1]] {
 				if cost, found := costs[word]; found {
@@ -102,7 +100,7 @@ func (m *Model) FactsOf(entity string, from, count int) (list []Fact, total int,
 		}
 		links, targets := c.known.Edges(id)
 		for i, link := range links {
-			e := graph.Edge{Query: graph.Query{Entity: id, Link: link}, Answer: targets[i]}
+			e := graph.Edge{Entity: id, Link: link, Answer: targets[i]}
 			if e.Answer == id && e != e.Fact().Edge() { // a loop is there both ways
 				continue
 			}

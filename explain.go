@@ -35,7 +35,7 @@ func (m *Model) Explain(ctx context.Context, f Fact) (evidence []Evidence, err e
 		if err := cmp.Or(headErr, linkErr, tailErr); err != nil {
 			return err
 		}
-		q := &inquiry{c: c, judge: judge, names: c.shown(), fact: graph.Edge{Query: graph.Query{Entity: head, Link: link}, Answer: tail}.Fact()}
+		q := &inquiry{c: c, judge: judge, names: c.shown(), fact: graph.Edge{Entity: head, Link: link, Answer: tail}.Fact()}
 		if err := q.probability(ctx); err != nil {
 			return err
 		}

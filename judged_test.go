@@ -10,7 +10,7 @@ import (
 
 func scoredJudgement(head, relation string, truth bool, score float64) lacuna.ScoredJudgement {
 	fact := lacuna.Fact{Head: head, Relation: relation, Tail: "x"}
-	return lacuna.ScoredJudgement{Judgement: lacuna.Judgement{Fact: fact, True: truth}, Score: score}
+	return lacuna.ScoredJudgement{Fact: fact, True: truth, Score: score}
 }
 
 func TestMeasurePrecision(t *testing.T) {

@@ -157,7 +157,7 @@ func TestWithoutValidationFactsEveryFactIsLearned(t *testing.T) {
 func TestABudgetThatLeavesFactsUnlearnedSaysSo(t *testing.T) {
 	for budget, want := range map[time.Duration]bool{time.Nanosecond: true, time.Hour: false} {
 		var notes string
-		opt := lacuna.Options{Dim: 8, Epochs: 3, Budget: budget, Observer: lacuna.Observer{Note: func(note string) { notes += note }}}
+		opt := lacuna.Options{Dim: 8, Epochs: 3, Budget: budget, Note: func(note string) { notes += note }}
 		findings := must(lacuna.Complete(t.Context(), countries(), opt, lacuna.Search{}))
 		if strings.Contains(notes, "before every fact was learned") != want || len(findings) != 100 {
 			t.Errorf("with %v: %d facts, and the notes %q", budget, len(findings), notes)

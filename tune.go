@@ -29,7 +29,7 @@ func Tune(ctx context.Context, facts *Facts, opt Options, tuning Tuning) (Tuned,
 	if err := tuning.check(opt); err != nil {
 		return Tuned{}, err
 	}
-	t := &tuner{run: run{Options: opt, names: facts.vocabulary(), pool: kernel.NewPool(opt.Threads)}, start: time.Now()}
+	t := &tuner{Options: opt, names: facts.vocabulary(), pool: kernel.NewPool(opt.Threads), start: time.Now()}
 	defer t.pool.Close()
 	t.limit = cmp.Or(tuning.Trials, 20)
 	if tuning.Trials == 0 && opt.Budget > 0 {

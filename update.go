@@ -54,9 +54,8 @@ func (m *Model) Update(ctx context.Context, changes Changes) (updated *Model, er
 			return err
 		}
 		u := &update{old: old, header: m.header, changes: changes}
-		u.run = &run{pool: judge.Ranker.Pool, updating: true, Options: Options{
-			Inject: m.header.Info.Inject, Seed: m.header.Info.Settings.Seed, Threads: m.Threads, Observer: changes.Observer,
-		}}
+		u.run = &run{pool: judge.Ranker.Pool, updating: true,
+			Inject: m.header.Info.Inject, Seed: m.header.Info.Settings.Seed, Threads: m.Threads, Observer: changes.Observer}
 		updated, err = u.apply(ctx)
 		return err
 	})

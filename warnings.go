@@ -43,7 +43,7 @@ func (c *contents) overlaps() map[overlap]int {
 		edges = edges[:0]
 		for i, target := range targets {
 			if target != entity {
-				edges = append(edges, graph.Edge{Query: graph.Query{Entity: entity, Link: links[i]}, Answer: target})
+				edges = append(edges, graph.Edge{Entity: entity, Link: links[i], Answer: target})
 			}
 		}
 		slices.SortFunc(edges, func(a, b graph.Edge) int { return cmp.Compare(a.Answer, b.Answer) })

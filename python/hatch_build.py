@@ -12,12 +12,12 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 
-# The binary is static, so it runs with any C library. Go 1.26 needs macOS 12.
+# The binary is static, so it runs with any C library. Go 1.27 needs macOS 13.
 PLATFORMS = {
     "linux/amd64": "manylinux_2_17_x86_64.musllinux_1_1_x86_64",
     "linux/arm64": "manylinux_2_17_aarch64.musllinux_1_1_aarch64",
-    "darwin/amd64": "macosx_12_0_x86_64",
-    "darwin/arm64": "macosx_12_0_arm64",
+    "darwin/amd64": "macosx_13_0_x86_64",
+    "darwin/arm64": "macosx_13_0_arm64",
     "windows/amd64": "win_amd64",
     "windows/arm64": "win_arm64",
 }
@@ -29,7 +29,7 @@ class BinaryHook(BuildHookInterface):  # type: ignore[type-arg]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         if not shutil.which("go"):
             raise SystemExit(
-                "Building Lacuna from source needs Go 1.26 or later, and there is no go on PATH. "
+                "Building Lacuna from source needs Go 1.27 or later, and there is no go on PATH. "
                 "Install it from https://go.dev/dl/, or install a wheel from a release."
             )
         self.folder = tempfile.TemporaryDirectory()

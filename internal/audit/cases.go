@@ -143,7 +143,7 @@ func (f *Forger) company(e graph.Edge, source graph.Fact) []float32 {
 	if others == 0 {
 		company[1] = 1
 	}
-	if back := (graph.Edge{Query: graph.Query{Entity: e.Answer, Link: e.Link}, Answer: e.Entity}); f.given.Has(back) && back.Fact() != source {
+	if back := (graph.Edge{Entity: e.Answer, Link: e.Link, Answer: e.Entity}); f.given.Has(back) && back.Fact() != source {
 		company[2] = 1
 	}
 	return company

@@ -112,7 +112,7 @@ func Implications(model *embed.Model, conclusions []graph.Link) (list []rules.Ru
 			}
 		}
 		for _, link := range top.Best() {
-			conclusion := graph.Edge{Query: graph.Query{Entity: int32(x), Link: link.Item}, Answer: int32(y)}.Fact()
+			conclusion := graph.Edge{Entity: int32(x), Link: link.Item, Answer: int32(y)}.Fact()
 			list = append(list, rules.Rule{Weight: 1, Variables: []string{"X", "Y"}, Formula: rules.Formula{Op: rules.Implies, Parts: []rules.Formula{
 				{Atom: rules.Atom{Head: x, Relation: premise, Tail: y}},
 				{Atom: rules.Atom{Head: rules.Term(conclusion.Head), Relation: conclusion.Relation, Tail: rules.Term(conclusion.Tail)}},

@@ -27,7 +27,7 @@ func everyFact() (facts []graph.Fact) {
 // randomJudge has random weights and facts. Only relation 0 has loops.
 func randomJudge(t *testing.T) *Judge {
 	rng := rand.New(rand.NewPCG(1, 1))
-	model := &embed.Model{Form: embed.Form{Operator: embed.Multiply}, Entities: kernel.NewMatrix(entities, 8), Links: kernel.NewMatrix(2*relations, 8)}
+	model := &embed.Model{Operator: embed.Multiply, Entities: kernel.NewMatrix(entities, 8), Links: kernel.NewMatrix(2*relations, 8)}
 	for _, table := range []kernel.Matrix{model.Entities, model.Links} {
 		for i := range table.Data {
 			table.Data[i] = float32(rng.NormFloat64() * 0.7)
@@ -103,7 +103,7 @@ func TestCertainConclusionsCountAsKnownAnswers(t *testing.T) {
 		f := graph.Edge{Query: q, Answer: answer}.Fact()
 		if facts = append(facts, f); answer%10 == 0 && !told.Known.Has(f.Edge()) {
 			told.Known = told.Known.With([]graph.Fact{f})
-			derivations = append(derivations, rules.Derivation{Claim: rules.Claim{Fact: f}, Confidence: 1})
+			derivations = append(derivations, rules.Derivation{Fact: f, Confidence: 1})
 		}
 	}
 	world := rules.World{True: told.Known, False: graph.New(entities, nil)}

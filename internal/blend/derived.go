@@ -51,9 +51,9 @@ func (d *Derived) derivation(f graph.Fact) (step rules.Derivation, ok bool) {
 		return step, false
 	}
 	n := d.Numbers[place]
-	step = rules.Derivation{Claim: rules.Claim{Fact: f}, Confidence: d.Confidences[n], Rule: int(d.Rules[n])}
+	step = rules.Derivation{Fact: f, Confidence: d.Confidences[n], Rule: int(d.Rules[n])}
 	for p := d.Premises[d.PremiseStarts[n]:d.PremiseStarts[n+1]]; len(p) > 0; p = p[4:] {
-		step.Premises = append(step.Premises, rules.Claim{Fact: graph.Fact{Head: p[0], Relation: p[1], Tail: p[2]}, False: p[3] == 1})
+		step.Premises = append(step.Premises, rules.Claim{Head: p[0], Relation: p[1], Tail: p[2], False: p[3] == 1})
 	}
 	return step, true
 }

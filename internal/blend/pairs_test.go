@@ -13,7 +13,7 @@ func slowHint(known *graph.Graph, f graph.Fact) float64 {
 	g := graph.New(entities, slices.DeleteFunc(known.Facts(), func(other graph.Fact) bool { return other == f }))
 	sum, count := float32(0), float32(0)
 	for link := range graph.Link(2 * relations) {
-		if !g.Has(graph.Edge{Query: graph.Query{Entity: f.Head, Link: link}, Answer: f.Tail}) {
+		if !g.Has(graph.Edge{Entity: f.Head, Link: link, Answer: f.Tail}) {
 			continue
 		}
 		var pairs, both float32

@@ -58,7 +58,7 @@ func read(r io.Reader, name string, opt Options, judged bool) (*Contents, *Error
 	}
 	defer src.Close()
 	kind, err := src.kind(name)
-	t := &records{table: table{layout: layout{judged: judged}, opt: opt, list: new(graph.List)}}
+	t := &records{judged: judged, opt: opt, list: new(graph.List)}
 	switch {
 	case err != nil:
 	case kind == rdfKind && judged:

@@ -17,7 +17,7 @@ func (g *Graph) Walk(rng *rand.Rand, steps int, room []Link) (p Path, end int32,
 	const tries = 16
 	for range tries {
 		p = Path{rng.Int32N(int32(g.Entities())), room[:0]}
-		back := Edge{Query: Query{Link: -1}}
+		back := Edge{Link: -1}
 		for end = p.Start; len(p.Links) < steps; {
 			edge, ok := g.drawEdge(rng, end, back)
 			if !ok {

@@ -71,7 +71,7 @@ func looksLikeHeader(rows []facts.Row) bool {
 
 // guessTable lays out TSV with no header: perhaps an id, the two sentences, and then perhaps scores, a label and more.
 func guessTable(rows []facts.Row) (*table, *facts.Error) {
-	t := &table{columns: columns{id: -1, label: -1, group: -1}, delimiter: '\t'}
+	t := &table{id: -1, label: -1, group: -1, delimiter: '\t'}
 	for _, row := range rows {
 		t.width = max(t.width, len(row.Cells))
 	}

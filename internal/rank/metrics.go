@@ -20,7 +20,7 @@ func (r *Ranker) Ranks(ctx context.Context, test *graph.Graph, filters ...*graph
 	starts, ranks := []int{0}, make([]Ranked, 0, 2*test.Len())
 	for q, answers := range test.Queries() {
 		for _, answer := range answers {
-			ranks = append(ranks, Ranked{Edge: graph.Edge{Query: q, Answer: answer}})
+			ranks = append(ranks, Ranked{Query: q, Answer: answer})
 		}
 		queries, starts = append(queries, q), append(starts, len(ranks))
 	}

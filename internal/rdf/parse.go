@@ -56,7 +56,7 @@ const (
 // Parse calls emit with each triple, and drops the graph of a quad. With no base, relative IRIs stay as they are written.
 // The error is the source's, or an *Error.
 func Parse(source Source, base string, emit func(subject Term, predicate string, object Term)) error {
-	p := parser{scanner: scanner{source: source}, base: base, emit: emit}
+	p := parser{source: source, base: base, emit: emit}
 	return p.run(func() {
 		for p.peek() != end {
 			p.statement()
@@ -67,7 +67,7 @@ func Parse(source Source, base string, emit func(subject Term, predicate string,
 // Starts reports whether a text, which may be cut short or not UTF-8, starts as RDF does: with a whole statement, or two triples.
 func Starts(text string) bool {
 	triples := 0
-	p := parser{scanner: scanner{source: noMore{}, piece: text, text: text}, emit: func(Term, string, Term) { triples++ }}
+	p := parser{source: noMore{}, piece: text, text: text, emit: func(Term, string, Term) { triples++ }}
 	return p.run(p.statement) == nil || triples > 1
 }
 

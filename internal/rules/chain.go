@@ -106,7 +106,7 @@ func (ch *chainer) deriveUncertain(likely []Likely) ([]Derivation, error) {
 	ch.constraints = NewConstraints(ch.rules)
 	for _, l := range likely {
 		if l.Probability > 0 {
-			ch.propose(derivedClaim{Claim: Claim{Fact: l.Fact}, confidence: l.Probability, clause: fromLikely}, nil)
+			ch.propose(derivedClaim{Fact: l.Fact, confidence: l.Probability, clause: fromLikely}, nil)
 		}
 	}
 	b := unbound(ch.width)

@@ -45,7 +45,7 @@ func TestMatchScansARelationOnce(t *testing.T) {
 	const entities = 200_000 // a scan for each fact would take minutes
 	r := mustParse(t, "a(X, Y) & b(V, W) => c(X, W)")[0]
 	c, start := r.Clauses()[0], time.Now()
-	w := chainOf(entities).With([]Derivation{{Claim: Claim{Fact: fact(7, relationB, 9)}}})
+	w := chainOf(entities).With([]Derivation{{Fact: fact(7, relationB, 9)}})
 	matches := 0
 	w.Match(&r, &c, r.NewBinding(), func(Binding) bool { matches++; return true })
 	if matches != entities-1 || time.Since(start) > 20*time.Second {

@@ -23,7 +23,7 @@ const (
 func Parse(text, file string, names Names, hasFacts func(relation int32) bool) ([]Rule, error) {
 	text = strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n")
 	text = strings.ReplaceAll(text, "\r", "\n")
-	p := parser{scanner: scanner{file: file}, names: names, relations: newRelationUses(names.Relations, hasFacts)}
+	p := parser{file: file, names: names, relations: newRelationUses(names.Relations, hasFacts)}
 	var rules []Rule
 	for line := range strings.SplitSeq(text, "\n") {
 		p.number, p.line, p.at = p.number+1, line, 0

@@ -51,7 +51,7 @@ func (s *Server) parse(ctx context.Context, in *posted[Sentences]) (out Parses, 
 	parsed, err := prover.ParseAll(ctx, each(in.Body.Sentences, func(text string) entail.Sentence { return entail.Sentence{Text: text} }))
 	for _, p := range parsed {
 		if p.Err != nil {
-			out.Rows = append(out.Rows, Parse{ID: p.ID, Reading: Reading{Text: p.Text, Note: p.Err.Error()}})
+			out.Rows = append(out.Rows, Parse{ID: p.ID, Text: p.Text, Note: p.Err.Error()})
 		}
 		for i, r := range p.Readings {
 			out.Rows = append(out.Rows, Parse{p.ID, i + 1, reading(r)})

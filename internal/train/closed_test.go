@@ -32,7 +32,7 @@ func (s *stepper) slowSkipGram() (total float64) {
 
 func TestGradientsOfAClosedWorldWithSkipGram(t *testing.T) {
 	s, rng := newStepper(Settings{Model: "complex", Loss: Logistic, Samples: 5, Dim: 5, Batch: 24, N3: 0.05}, newPool(t), 12, 2), rand.New(rand.NewPCG(2, 2))
-	s.closed = &closedWorld{Closed: Closed{Usage: []int{40, 1, 1, 9, 1, 1, 1, 3, 1, 1, 1, 1}}}
+	s.closed = &closedWorld{Usage: []int{40, 1, 1, 9, 1, 1, 1, 3, 1, 1, 1, 1}}
 	s.learnProse(Prose{Words: []int32{0, 1, 2, 3, Break, 4, 5, 1, Break, 7}, Weight: 0.7})
 	kernel.Fill(s.skipGram.kept, 1)
 	for _, table := range append(s.tables(), s.skipGram.term.candidates) {

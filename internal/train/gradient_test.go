@@ -150,7 +150,7 @@ func (s *stepper) slowLoss() (total float64) {
 	for _, c := range s.relationTerm.cases {
 		head := s.relationTerm.moves[c.first].row
 		score := func(l int32) float64 {
-			return s.slowScore(graph.Edge{Query: graph.Query{Entity: head, Link: l}, Answer: c.left})
+			return s.slowScore(graph.Edge{Entity: head, Link: l, Answer: c.left})
 		}
 		sum := 0.0
 		for link := range int32(s.links.weights.Rows) {
@@ -168,7 +168,7 @@ func (s *stepper) slowLoss() (total float64) {
 func (s *stepper) rotatedDot(head, link, tail int32) float64 {
 	defer func(m kernel.Metric) { s.form.Metric = m }(s.form.Metric)
 	s.form.Metric = kernel.Dot
-	return s.slowScore(graph.Edge{Query: graph.Query{Entity: head, Link: link}, Answer: tail})
+	return s.slowScore(graph.Edge{Entity: head, Link: link, Answer: tail})
 }
 
 func TestGradientsMatchFiniteDifferencesOfThePlainObjective(t *testing.T) {

@@ -88,5 +88,5 @@ func (s *stepper) drawRow(rng *rand.Rand) int32 {
 
 func (s *stepper) knownCell(row int32, link graph.Link) bool {
 	return s.rowLinks[row]&linkBit(link) != 0 &&
-		s.spared.Has(graph.Edge{Query: graph.Query{Entity: s.pairFacts[row].Head, Link: link}, Answer: s.pairFacts[row].Tail})
+		s.spared.Has(graph.Edge{Entity: s.pairFacts[row].Head, Link: link, Answer: s.pairFacts[row].Tail})
 }

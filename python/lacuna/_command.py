@@ -46,7 +46,7 @@ class Command:
         self._tables: dict[str, tuple[str, list[str], pd.Index[Any]]] = {}
         self.aliases: dict[str, str] = {}  # what messages call other temporary files
 
-    def __enter__(self) -> "Command":
+    def __enter__(self) -> Command:
         self._temporary = tempfile.TemporaryDirectory(prefix="lacuna-", ignore_cleanup_errors=True)
         self.folder = Path(self._temporary.name)
         return self
@@ -140,7 +140,7 @@ class Command:
         return message
 
 
-def _row(line: int, lines: list[str], labels: "pd.Index[Any]") -> str:
+def _row(line: int, lines: list[str], labels: pd.Index[Any]) -> str:
     for place, text in zip(["", *(f", row {label}" for label in labels)], lines, strict=False):
         line -= len(re.findall(r"\r\n?|\n", text))  # a name may hold line breaks
         if line <= 0:

@@ -13,7 +13,7 @@ from ._model import Model
 from ._options import Completing, Facts, File, Training
 
 if TYPE_CHECKING:
-    from typing_extensions import Unpack
+    from typing import Unpack
 
 
 def complete(facts: Facts, **options: Unpack[Completing]) -> pd.DataFrame:

@@ -22,7 +22,7 @@ from ._options import Evaluating, Facts, File, Name, Reading, Search, Table, Upd
 from ._session import Session
 
 if TYPE_CHECKING:
-    from typing_extensions import Unpack
+    from typing import Unpack
 
 # Past this a command's start is no loss, and its reader is faster than JSON.
 _MOST_FACTS_IN_A_REQUEST = 10_000

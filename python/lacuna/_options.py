@@ -33,8 +33,8 @@ class Knowledge(Reading, Running, total=False):
     """What a model is given beside its facts."""
 
     negatives: Table | None
-    names: "Pairs | None"
-    types: "Pairs | None"
+    names: Pairs | None
+    types: Pairs | None
     rules: File | None
     text: File | Sequence[File] | None
 

@@ -14,7 +14,7 @@ from ._errors import OptionError
 from ._options import File, Proving
 
 if TYPE_CHECKING:
-    from typing_extensions import Unpack
+    from typing import Unpack
 
 _FIELDS = ("id", "answer", "axioms", "note")
 

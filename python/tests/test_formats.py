@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import shutil
 import subprocess
 from pathlib import Path
 from urllib.parse import unquote
@@ -11,7 +12,6 @@ import numpy as np
 import pandas as pd
 import pytest
 import rdflib
-from gensim.models import KeyedVectors
 from safetensors import safe_open
 
 BINARY = os.environ.get("LACUNA_BINARY", "lacuna")
@@ -74,12 +74,24 @@ def test_safetensors(model: Path, arrays: Path, tmp_path: Path) -> None:
             np.testing.assert_array_equal(file.get_tensor(name), np.load(arrays / f"{name}.npy"))
 
 
+def read_with_gensim(path: Path) -> dict[str, list[float]]:
+    # gensim has no build for this Python, so the system's own runs Debian's.
+    script = """import json, sys
+from gensim.models import KeyedVectors
+read = KeyedVectors.load_word2vec_format(sys.argv[1])
+print(json.dumps(dict(zip(read.index_to_key, read.vectors.tolist()))))"""
+    python = shutil.which("python3", path=os.defpath)
+    if not python or subprocess.run([python, "-c", "import gensim"], check=False).returncode:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("gensim is missing")
+    return json.loads(subprocess.check_output([python, "-c", script, path]))
+
+
 def test_gensim(model: Path, arrays: Path, tmp_path: Path) -> None:
     lacuna("export", model, "-o", tmp_path / "v.vec")
-    entities = KeyedVectors.load_word2vec_format(tmp_path / "v.vec")
-    np.testing.assert_array_equal(entities.vectors, np.load(arrays / "entities.npy"))
-    assert {"New_York", "New_York_", "Zürich", "a_b"} <= set(entities.index_to_key)
-    assert "next_to" in KeyedVectors.load_word2vec_format(tmp_path / "v.relations.vec")
+    entities = read_with_gensim(tmp_path / "v.vec")
+    np.testing.assert_array_equal(list(entities.values()), np.load(arrays / "entities.npy"))
+    assert {"New_York", "New_York_", "Zürich", "a_b"} <= set(entities)
+    assert "next_to" in read_with_gensim(tmp_path / "v.relations.vec")
 
 
 def test_projector(model: Path, arrays: Path, tmp_path: Path) -> None:

@@ -106,7 +106,7 @@ def test_pip_from_git(scripts, clone):
 def test_pip_without_go(scripts, clone, capfd):
     with pytest.raises(subprocess.CalledProcessError):
         run(scripts / "pip", "install", "-q", clone / "python", PATH=scripts)
-    assert "needs Go 1.26 or later" in capfd.readouterr().err
+    assert "needs Go 1.27 or later" in capfd.readouterr().err
 
 
 def test_go_install_from_git(clone, tmp_path):

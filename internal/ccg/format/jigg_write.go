@@ -63,8 +63,8 @@ type jiggFormula struct {
 func WriteJigg(w io.Writer, sentences []Sentence) error {
 	var file jiggFile
 	for i, s := range sentences {
-		j := jiggWriter{prefix: "s" + strconv.Itoa(i), tokenIDs: map[jiggToken]string{}}
-		j.ID = escape(idOf(sentences, i), isUnwritable, false)
+		j := jiggWriter{prefix: "s" + strconv.Itoa(i), tokenIDs: map[jiggToken]string{},
+			ID: escape(idOf(sentences, i), isUnwritable, false)}
 		j.write(s)
 		file.Sentences = append(file.Sentences, j.writtenSentence)
 	}

@@ -29,8 +29,8 @@ func (m *miner) constants(explained map[graph.Fact]float32) []Mined {
 		n := len(props.queries)
 		p := &profiler{
 			miner: m, properties: props, explained: explained,
-			election: election{seats: 2, margin: 0.8, weights: make([]float32, n), votes: make([]int32, n)},
-			support:  make([]int32, n), lost: make([]int32, n), example: make([]int32, n),
+			seats: 2, margin: 0.8, weights: make([]float32, n), votes: make([]int32, n),
+			support: make([]int32, n), lost: make([]int32, n), example: make([]int32, n),
 		}
 		return func(task int) {
 			if task < entities {

@@ -147,7 +147,7 @@ func (s *surveyor) join(f graph.Fact, length int) {
 		for j := s.lastHalf[a.entities[outLength]]; j > 0 && joined < maxHalves; j = in[j-1].previous {
 			joined++
 			b := &in[j-1]
-			c := chain{path: path{length: int32(length)}, relation: f.Relation}
+			c := chain{length: int32(length), relation: f.Relation}
 			copy(c.links[:], a.links[:outLength])
 			copy(c.example[:], a.entities[:outLength+1])
 			apart := true

@@ -9,7 +9,7 @@ import (
 
 // linked is the formula that a link leads from one term to another.
 func linked(from rules.Term, l graph.Link, to rules.Term) rules.Formula {
-	f := graph.Edge{Query: graph.Query{Entity: int32(from), Link: l}, Answer: int32(to)}.Fact()
+	f := graph.Edge{Entity: int32(from), Link: l, Answer: int32(to)}.Fact()
 	return rules.Formula{Op: rules.Holds, Atom: rules.Atom{Head: rules.Term(f.Head), Relation: f.Relation, Tail: rules.Term(f.Tail)}}
 }
 

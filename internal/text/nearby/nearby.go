@@ -6,6 +6,7 @@ package nearby
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/lacuna/lacuna/internal/text"
 )
@@ -28,7 +29,7 @@ func NewIndex(entities int, mentions []text.Mention) *Index {
 	for e := range entities {
 		x.Starts[e+1] += x.Starts[e]
 	}
-	for place := len(mentions) - 1; place >= 0; place-- {
+	for place := range slices.Backward(mentions) {
 		x.Starts[x.Entities[place]]--
 		x.Places[x.Starts[x.Entities[place]]] = int32(place)
 	}

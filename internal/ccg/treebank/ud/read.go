@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/lacuna/lacuna/internal/ccg"
 )
 
 // Sentence is a dependency tree. Converting it uses it up.
@@ -44,7 +42,7 @@ func Read(text, name string) ([]*Sentence, error) {
 func newSentence(rows [][]string) *Sentence {
 	words := make([]*word, len(rows)+1) // word 0 is the nil above the root
 	for i, row := range rows {
-		w := &word{Token: ccg.Token{Word: row[1], Lemma: strings.ToLower(row[2]), Tag: row[4]}, position: i, class: row[3], features: row[5]}
+		w := &word{Word: row[1], Lemma: strings.ToLower(row[2]), Tag: row[4], position: i, class: row[3], features: row[5]}
 		w.relation, w.subtype, _ = strings.Cut(row[7], ":")
 		w.spaceAfter = !strings.Contains(row[9], "SpaceAfter=No")
 		if w.Lemma == "_" {
