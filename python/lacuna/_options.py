@@ -3,16 +3,16 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import timedelta
-from typing import Any, Literal, TypeAlias, TypedDict
+from typing import Any, Literal, TypedDict
 
 import pandas as pd
 
-File: TypeAlias = str | os.PathLike[str]
-Name: TypeAlias = str | int
-Table: TypeAlias = File | pd.DataFrame | Iterable[Sequence[Name]]
-Facts: TypeAlias = Table | Sequence[File | pd.DataFrame]
-Pairs: TypeAlias = "Table | Mapping[Any, str] | pd.Series[Any]"
-Duration: TypeAlias = str | float | timedelta
+type File = str | os.PathLike[str]
+type Name = str | int
+type Table = File | pd.DataFrame | Iterable[Sequence[Name]]
+type Facts = Table | Sequence[File | pd.DataFrame]
+type Pairs = Table | Mapping[Any, str] | pd.Series[Any]
+type Duration = str | float | timedelta
 
 
 class Reading(TypedDict, total=False):
