@@ -71,7 +71,7 @@ func bilstmTrainee(l *BiLSTM, lengths []int) trainee {
 		return l.Forward(pool, weights, x, lengths)
 	}
 	slow := func(weights []table, x table) table { return slowBiLSTM(weights, x, lengths) }
-	return trainee{tokensIn(lengths), l.In, l.NewWeights, forward, l.Backward, slow}
+	return trainee{tokensIn(lengths), l.In, l.NewWeights, forward, l.Backward, slow, tokensIn(lengths) >= fastTokens}
 }
 
 // A layer serves one batch after another in these tests, so that anything left in its scratch would show.

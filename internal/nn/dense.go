@@ -6,7 +6,8 @@ import (
 	"github.com/lacuna/lacuna/internal/kernel"
 )
 
-// Dense is a product and a bias, with no activation.
+// Dense is a product and a bias, with no activation. It never rounds to bfloat16, so that a stored network answers
+// alike on every processor.
 type Dense struct {
 	In, Out int
 
@@ -25,7 +26,7 @@ func (d *Dense) NewWeights(rng *rand.Rand) []kernel.Matrix {
 func (d *Dense) Forward(pool *kernel.Pool, weights []kernel.Matrix, x kernel.Matrix) kernel.Matrix {
 	d.input = x
 	d.output.Resize(x.Rows, d.Out)
-	pool.Compare(d.output, x, weights[0], kernel.Dot, kernel.Fast)
+	pool.Compare(d.output, x, weights[0], kernel.Dot, kernel.Exact)
 	pool.For(x.Rows, func(_, lo, hi int) {
 		for i := lo; i < hi; i++ {
 			kernel.AddScaled(d.output.Row(i), weights[1].Row(0), 1)
@@ -39,7 +40,7 @@ func (d *Dense) Backward(pool *kernel.Pool, weights []kernel.Matrix, byOutput ke
 	mustHaveShape("the gradient", byOutput, d.input.Rows, d.Out)
 	d.byInput.Resize(d.input.Rows, d.In)
 	d.byWeights = shapedLike(d.byWeights, weights)
-	pool.Gradients(d.byInput, d.byWeights[0], d.input, weights[0], byOutput, kernel.Dot, kernel.Fast)
+	pool.Gradients(d.byInput, d.byWeights[0], d.input, weights[0], byOutput, kernel.Dot, kernel.Exact)
 	pool.SumRows(d.byWeights[1].Row(0), byOutput)
 	return d.byInput, d.byWeights
 }

@@ -16,7 +16,7 @@ func slowDense(weights []table, x table) table {
 }
 
 func denseTrainee(d *Dense, rows int) trainee {
-	return trainee{rows, d.In, d.NewWeights, d.Forward, d.Backward, slowDense}
+	return trainee{rows, d.In, d.NewWeights, d.Forward, d.Backward, slowDense, false}
 }
 
 func TestDenseMatchesItsTwin(t *testing.T) {

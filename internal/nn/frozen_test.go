@@ -23,7 +23,7 @@ func TestFrozenReadsAsTheLayerThatLearned(t *testing.T) {
 		frozen.Forward(pool.Worker(0), &scratch, &got, x)
 		for i := range length {
 			for j, value := range got.Row(i) {
-				if math.Abs(float64(value-want.Row(i)[j])) > 0.01 { // learning may round to bfloat16
+				if math.Abs(float64(value-want.Row(i)[j])) > 1e-5 {
 					t.Fatalf("length %d, token %d, output %d: got %v, want %v", length, i, j, value, want.Row(i)[j])
 				}
 			}

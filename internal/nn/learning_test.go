@@ -45,6 +45,7 @@ type trainee struct {
 	forward    func(*kernel.Pool, []kernel.Matrix, kernel.Matrix) kernel.Matrix
 	backward   func(*kernel.Pool, []kernel.Matrix, kernel.Matrix) (kernel.Matrix, []kernel.Matrix)
 	slow       func(weights []table, x table) table
+	rounds     bool // to bfloat16, where the processor has it
 }
 
 // outcome is what went in and out of one pass. The input comes first in given and gradients, and then the weights.
@@ -71,9 +72,9 @@ func (tr trainee) pass(threads int) outcome {
 }
 
 // agrees allows for rounding, which grows with the root of the number of terms in a sum.
-func agrees(got, want float64, terms int) bool {
+func (tr trainee) agrees(got, want float64, terms int) bool {
 	tolerance := 1e-5
-	if kernel.HasBF16() {
+	if tr.rounds && kernel.HasBF16() {
 		tolerance = 2e-2
 	}
 	return math.Abs(got-want) <= tolerance*(math.Sqrt(float64(terms))+math.Abs(want))
@@ -84,7 +85,7 @@ func (tr trainee) checkOutput(t *testing.T) {
 	got := tr.pass(0)
 	want := tr.slow(got.given[1:], got.given[0])
 	sameRow := func(a, b []float64) bool {
-		return slices.EqualFunc(a, b, func(a, b float64) bool { return agrees(a, b, 1) })
+		return slices.EqualFunc(a, b, func(a, b float64) bool { return tr.agrees(a, b, 1) })
 	}
 	if !slices.EqualFunc(got.output, want, sameRow) {
 		t.Errorf("%d rows of %d: the output differs from the slow twin's", tr.rows, tr.in)
@@ -113,7 +114,7 @@ func (tr trainee) checkGradients(t *testing.T, every int) {
 					continue
 				}
 				want := (lossWith(&row[j], change) - lossWith(&row[j], -change)) / (2 * change)
-				if !agrees(got.gradients[k][i][j], want, tr.rows) {
+				if !tr.agrees(got.gradients[k][i][j], want, tr.rows) {
 					t.Fatalf("%d rows of %d: matrix %d at %d,%d has derivative %v, want %v", tr.rows, tr.in, k, i, j, got.gradients[k][i][j], want)
 				}
 			}

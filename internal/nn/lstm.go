@@ -28,9 +28,20 @@ func newLSTMWeights(rng *rand.Rand, in, hidden int) kernel.Matrix {
 	return weights
 }
 
+// fastTokens is the smallest batch whose products may be in bfloat16. Training batches are larger. A question to a
+// stored model is one phrase, and so gets the same answer on every processor.
+const fastTokens = 64
+
+func (l *lstm) precision() kernel.Precision {
+	if l.schedule.tokens() < fastTokens {
+		return kernel.Exact
+	}
+	return kernel.Fast
+}
+
 func (l *lstm) startForward(worker *kernel.Worker, weights kernel.Matrix, s *schedule) {
-	l.weights.Set(worker, weights, kernel.Fast)
 	l.schedule = s
+	l.weights.Set(worker, weights, l.precision())
 	tokens := s.tokens()
 	l.joined.Resize(tokens, l.in+l.hidden+1)
 	l.gates.Resize(tokens, 4*l.hidden)
@@ -69,7 +80,7 @@ func (l *lstm) previousCell(step, sequence int) []float32 {
 }
 
 func (l *lstm) startBackward(worker *kernel.Worker, weights kernel.Matrix) {
-	l.weights.SetTransposed(worker, weights.Slice(0, l.in+l.hidden), kernel.Fast)
+	l.weights.SetTransposed(worker, weights.Slice(0, l.in+l.hidden), l.precision())
 	l.byJoined.Resize(len(l.schedule.spans), l.in+l.hidden)
 	l.byCell.Resize(len(l.schedule.spans), l.hidden)
 	l.byInput.Resize(l.schedule.tokens(), l.in)
@@ -101,5 +112,5 @@ func (l *lstm) backward(worker *kernel.Worker, byOutput kernel.Matrix, lo, hi in
 
 // weightGradient follows backward on all the sequences.
 func (l *lstm) weightGradient(pool *kernel.Pool, dst kernel.Matrix) {
-	pool.MultiplyColumns(dst, l.joined, l.gates, kernel.Fast)
+	pool.MultiplyColumns(dst, l.joined, l.gates, l.precision())
 }

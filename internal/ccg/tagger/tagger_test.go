@@ -67,9 +67,6 @@ func TestASavedModelKnowsWhatItLearned(t *testing.T) {
 }
 
 func TestGradientsAgainstFiniteDifferences(t *testing.T) {
-	if kernel.HasBF16() {
-		t.Skip("products in bfloat16 are too coarse for finite differences")
-	}
 	pool := kernel.NewPool(1)
 	defer pool.Close()
 	m := new(Model)
