@@ -60,7 +60,7 @@ func TestFormatsAreKnownByTheirContents(t *testing.T) {
 }
 
 func TestTablesThatLookLikeOtherFormats(t *testing.T) {
-	for _, first := range [][3]string{{"<a>", "<r>", "<b>"}, {"@base", "follows", "@prefix"}, {"PAR1", "r", "b"}, {`{"a":1}`, "r", "b"}, {"[1,2]", "r", "b"}} {
+	for _, first := range [][3]string{{"<a>", "<r>", "<b>"}, {"@base", "follows", "@prefix"}, {"PAR1", "r", "b"}, {`{"a":1}`, "r", "b"}, {"[1,2]", "r", "b"}, {"(19255)_1994_VK8", "r", "b"}} {
 		row := strings.Join(first[:], "\t") + "\n"
 		wantFacts(t, "", row+row+row, Options{}, triples{first, first, first})
 	}

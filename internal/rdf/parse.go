@@ -65,9 +65,14 @@ func Parse(source Source, base string, emit func(subject Term, predicate string,
 }
 
 // Starts reports whether a text, which may be cut short or not UTF-8, starts as RDF does: with a whole statement, or two triples.
+// Those of a list do not count, since a name in a table may start with (1994).
 func Starts(text string) bool {
 	triples := 0
-	p := parser{source: noMore{}, piece: text, text: text, emit: func(Term, string, Term) { triples++ }}
+	p := parser{source: noMore{}, piece: text, text: text, emit: func(_ Term, predicate string, _ Term) {
+		if predicate != syntaxSpace+"first" && predicate != syntaxSpace+"rest" {
+			triples++
+		}
+	}}
 	return p.run(p.statement) == nil || triples > 1
 }
 
