@@ -4,7 +4,7 @@ import { address } from './address.js'
 import { get, rows } from './api.js'
 import { byId, fill, h } from './dom.js'
 import { ends, entityLink, relationLabel } from './fact.js'
-import { count, number, short } from './format.js'
+import { called, count, number } from './format.js'
 import { load } from './load.js'
 import { findingCard } from './reason.js'
 /** @import {Finding, Group, Model, Overview} from './api.js' */
@@ -44,13 +44,13 @@ function knownGroup(entity, group, signal) {
   }
   const relation = relationLabel(group.relation)
   return h('li', {},
-    h('h3', {}, group.incoming ? h('span', {}, '… ', relation, ' ', h('bdi', {}, short(entity.name))) : relation, h('small', {}, number(group.total))),
+    h('h3', {}, group.incoming ? h('span', {}, '… ', relation, ' ', h('bdi', {}, called(entity))) : relation, h('small', {}, number(group.total))),
     h('div', { class: 'chips' }, group.others.map(entityLink), more(group.others.length)))
 }
 
 /** @param {Overview} entity @param {AbortSignal} signal */
 function entityPage(entity, signal) {
-  const name = short(entity.name), otherNames = new Set([entity.id, ...entity.aliases].filter(other => other !== name))
+  const name = called(entity), otherNames = new Set([entity.id, ...entity.aliases].filter(other => other !== name))
   const groups = [...entity.groups].sort((a, b) => Number(a.incoming) - Number(b.incoming))
   document.title = `${name} · Lacuna`
   return [

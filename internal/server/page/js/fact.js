@@ -2,7 +2,7 @@
 
 import { entityAddress, evidenceAddress } from './address.js'
 import { h, sized } from './dom.js'
-import { percent, short } from './format.js'
+import { called, percent } from './format.js'
 /** @import {Fact, Ids, Named} from './api.js' */
 
 /** @param {Fact} fact @returns {[Named, Named]} its head and tail */
@@ -12,10 +12,10 @@ export const ends = fact => [{ id: fact.head, name: fact.head_name }, { id: fact
 export const tooltip = ({ id, name }) => id === name ? id : `${name}\n${id}`
 
 /** @param {Named} entity */
-export const entityLink = entity => h('a', { class: 'entity', href: entityAddress(entity.id), title: tooltip(entity) }, short(entity.name))
+export const entityLink = entity => h('a', { class: 'entity', href: entityAddress(entity.id), title: tooltip(entity) }, called(entity))
 
 /** @param {Named} relation */
-export const relationLabel = relation => h('span', { class: 'relation', title: tooltip(relation) }, short(relation.name))
+export const relationLabel = relation => h('span', { class: 'relation', title: tooltip(relation) }, called(relation))
 
 /** @param {Fact} fact */
 export function factLine(fact) {

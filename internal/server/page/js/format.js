@@ -4,6 +4,9 @@
 export const short = text =>
   text.replace(/\bhttps?:\/\/[^\s"/]+(?:\/[^\s"]*)?[/#]([^\s"/#]+)/g, (_, local) => unescaped(local).replace(/(?<=.)_/g, ' '))
 
+/** What to call an entity or a relation. An IRI with no label is named by its last part. @param {{id: string, name: string}} named */
+export const called = ({ id, name }) => short(/^https?:\/\//.test(id) && id.split(/[/#]/).at(-1) === name ? id : name)
+
 /** @param {string} local */
 function unescaped(local) {
   try {

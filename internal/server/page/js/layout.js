@@ -1,7 +1,7 @@
 // Where the boxes and arrows of a reason's graph go. The proposed fact runs along the bottom, and other entities stand in a row above.
 
 import { ends } from './fact.js'
-import { short } from './format.js'
+import { called } from './format.js'
 /** @import {Fact, Named} from './api.js' */
 
 /**
@@ -69,7 +69,7 @@ function rim(box, to) {
 }
 
 /** @param {Fact} fact */
-const labelOf = fact => (fact.false ? 'not ' : fact.uncertain ? 'maybe ' : '') + short(fact.relation_name)
+const labelOf = fact => (fact.false ? 'not ' : fact.uncertain ? 'maybe ' : '') + called({ id: fact.relation, name: fact.relation_name })
 
 /** @param {Fact} fact @param {Point[]} curve its start, control and end @param {number} t how far along the label is @param {number} room for the label */
 function arrow(fact, [start, control, end], t, room) {
@@ -109,7 +109,7 @@ export function layOut(fact, cited, available) {
   /** @param {Named[]} row @param {number} y */
   const place = (row, y) => row.forEach((entity, i) => {
     const x = row.length === 1 ? width / 2 : column / 2 + (width - column) * i / (row.length - 1)
-    nodes.set(entity.id, { ...entity, ...boxOf(short(entity.name), lettering.node, column), x, y })
+    nodes.set(entity.id, { ...entity, ...boxOf(called(entity), lettering.node, column), x, y })
   })
   place(ends(fact).slice(fact.head === fact.tail ? 1 : 0), 0)
   place(upper, crowded ? -crowdedRowGap : -rowGap)

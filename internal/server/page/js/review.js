@@ -4,7 +4,7 @@ import { address, evidenceAddress } from './address.js'
 import { get, idsOf, post, rows } from './api.js'
 import { byId, fill, h, isShortcut } from './dom.js'
 import { evidenceLink, factLine, probability } from './fact.js'
-import { count, short } from './format.js'
+import { called, count } from './format.js'
 import { load, newest } from './load.js'
 import { reason } from './reason.js'
 import { drawCommand, drawCounts, drawRecent, drawUpcoming } from './review-lists.js'
@@ -146,7 +146,7 @@ async function drawFilter(signal) {
   /** @param {{id: string, name: string}[]} relations */
   const list = relations => {
     const missing = relation && !relations.some(({ id }) => id === relation) ? [{ id: relation, name: relation }] : []
-    const options = [...relations, ...missing].map(({ id, name }) => new Option(short(name), id)).sort((a, b) => a.text.localeCompare(b.text))
+    const options = [...relations, ...missing].map(relation => new Option(called(relation), relation.id)).sort((a, b) => a.text.localeCompare(b.text))
     fill(filter, new Option('All relations', ''), options)
     filter.value = relation
   }

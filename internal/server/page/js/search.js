@@ -3,7 +3,7 @@
 import { entityAddress } from './address.js'
 import { get, rows } from './api.js'
 import { byId, fill, h, isShortcut } from './dom.js'
-import { count, short } from './format.js'
+import { called, count } from './format.js'
 import { newest } from './load.js'
 /** @import {Match} from './api.js' */
 
@@ -47,7 +47,7 @@ function choose(match) {
 
 /** @param {Match} match @param {number} i */
 const option = (match, i) => h('li', { id: 'suggestion-' + i, role: 'option', onclick: () => choose(match), onmousemove: () => activate(i) },
-  h('span', {}, h('b', {}, short(match.name)), match.id !== short(match.name) && h('small', {}, match.id)),
+  h('span', {}, h('b', {}, called(match)), match.id !== called(match) && h('small', {}, match.id)),
   h('small', {}, count(match.facts, 'fact')))
 
 async function suggest() {
