@@ -22,16 +22,16 @@ Goal _dog a /\ ~ _animal a -> _tall b. not_proved. Abort.
 Lemma in_spite : _parent a /\ _child a /\ _dog b -> _animal b. Proof. entail. Qed.
 Print Assumptions in_spite. (* borrowed_dog_animal *)
 
-(* No chains: a poodle is a dog and a dog is a frump, in another sense. *)
+(* No chains: a poodle is a dog and a dog is a sausage, in another sense. *)
 Section Chains.
   Set Lacuna Threshold "0".
-  Parameters _poodle _frump : Entity -> Prop.
+  Parameters _poodle _sausage : Entity -> Prop.
   Goal _poodle a -> _dog a. entail. Qed.
-  Goal _dog a -> _frump a. entail. Qed.
-  Goal _poodle a -> _dog b -> _dog a /\ _frump b. entail. Qed.
-  Goal _poodle a -> _dog b -> exists x, _dog x /\ _frump x /\ x = a. not_proved. Abort.
-  Goal _poodle a -> _dog b -> _dog a /\ _frump a. not_proved. Abort.
-  Goal _poodle a -> _dog b -> exists x y, x = a /\ y = b /\ _dog x /\ _frump y. entail. Qed.
+  Goal _dog a -> _sausage a. entail. Qed.
+  Goal _poodle a -> _dog b -> _dog a /\ _sausage b. entail. Qed.
+  Goal _poodle a -> _dog b -> exists x, _dog x /\ _sausage x /\ x = a. not_proved. Abort.
+  Goal _poodle a -> _dog b -> _dog a /\ _sausage a. not_proved. Abort.
+  Goal _poodle a -> _dog b -> exists x y, x = a /\ y = b /\ _dog x /\ _sausage y. entail. Qed.
   Unset Lacuna Threshold.
 End Chains.
 

@@ -191,6 +191,12 @@ func TestQueue(t *testing.T) {
 	r.wantProblem(404, "unknown_name", "Atlantis", "/api/review/decide", Ruling{Fact{"Atlantis", "borders", "Spain"}, "accept"})
 	r.wantProblem(400, "usage", "body.decision", "/api/review/decide", Ruling{first[2].Fact, "undo"})
 
-	r = start(t, Options{Model: countriesModel(t), Decisions: filepath.Join(t.TempDir(), "no folder", "log")})
+	folder := t.TempDir()
+	opt := Options{Model: countriesModel(t), Decisions: filepath.Join(folder, "log")}
+	r = start(t, opt)
+	check(t, os.Remove(folder))
 	r.wantProblem(500, "failure", "not saved", "/api/review/decide", Ruling{first[0].Fact, "accept"})
+	if _, err := New(opt); err == nil || !strings.Contains(err.Error(), "decisions cannot be kept") {
+		t.Errorf("starting without a folder for decisions gives %v", err)
+	}
 }
