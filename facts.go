@@ -159,8 +159,9 @@ func (f *Facts) Len() int { return len(f.list.Facts) }
 // All yields the facts in order.
 func (f *Facts) All() iter.Seq[Fact] {
 	return func(yield func(Fact) bool) {
+		names := f.vocabulary()
 		for _, fact := range f.list.Facts {
-			if !yield(f.vocabulary().spell(fact)) {
+			if !yield(names.spell(fact)) {
 				return
 			}
 		}
@@ -174,7 +175,10 @@ func (f *Facts) Distinct() *Facts {
 	return &distinct
 }
 
-func (f *Facts) vocabulary() vocabulary { return vocabulary{&f.list.Entities, &f.list.Relations} }
+// vocabulary is the names so far. It does not point into f, and so does not keep the facts alive.
+func (f *Facts) vocabulary() vocabulary {
+	return vocabulary{new(f.list.Entities), new(f.list.Relations)}
+}
 
 // Stats counts what a list holds.
 type Stats struct {
@@ -185,7 +189,7 @@ type Stats struct {
 
 // Stats counts the facts and their names.
 func (f *Facts) Stats() Stats {
-	distinct := f.Distinct().Len()
+	distinct := graph.New(f.list.Entities.Len(), f.list.Facts).Len()
 	return Stats{distinct, f.list.Entities.Len(), f.list.Relations.Len(), f.Len() - distinct}
 }
 

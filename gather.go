@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/lacuna/lacuna/internal/graph"
 	"github.com/lacuna/lacuna/internal/train"
@@ -29,7 +28,10 @@ func (r *run) gather(ctx context.Context, facts *Facts) (data train.Data, err er
 	}
 	r.names = r.theory.names
 	r.annotate(facts)
-	if err := r.divide(facts); err != nil {
+	if repeats := facts.Len() - r.known.Len(); repeats > 0 {
+		r.notef("repeated rows, counted once: %d", repeats)
+	}
+	if err := r.divide(); err != nil {
 		return data, err
 	}
 	if err := r.theory.checkNegatives(r.known); err != nil {
@@ -41,42 +43,35 @@ func (r *run) gather(ctx context.Context, facts *Facts) (data train.Data, err er
 }
 
 // divide decides which facts are learned and which are held out.
-func (r *run) divide(facts *Facts) error {
-	entities, relations, embeds := r.names.entities.Len(), r.names.relations.Len(), r.Inject != injectInfer
-	given := r.known.Facts()
-	if repeats := facts.Len() - len(given); repeats > 0 {
-		r.notef("repeated rows, counted once: %d", repeats)
-	}
-	var kept, held []graph.Fact
-	if r.Valid == nil && !embeds {
-		kept = given
-	} else if r.Valid == nil {
+func (r *run) divide() error {
+	entities, embeds, given := r.names.entities.Len(), r.Inject != injectInfer, r.known
+	var held []graph.Fact
+	if r.Valid != nil {
+		var unseen []Fact
+		if r.heldOut, unseen = r.names.index(r.Valid); len(unseen) > 0 {
+			r.notef("%s left out, for a name that no training fact has, such as %s", counted(len(unseen), "validation fact"), unseen[0])
+		}
+		held = r.heldOut.Facts()
+		r.known = given.With(held)
+	} else {
 		most := mostHeldOut
 		if r.blends() { // the blend learns from them too
 			most *= 3
 		}
-		kept, held = graph.HoldOut(given, entities, relations, min(len(given)/10, most), r.Seed)
-	} else {
-		valid, unseen := r.names.index(r.Valid)
-		if len(unseen) > 0 {
-			r.notef("%s left out, for a name that no training fact has, such as %s", counted(len(unseen), "validation fact"), unseen[0])
+		if embeds {
+			_, held = graph.HoldOut(given.Facts(), entities, r.names.relations.Len(), min(given.Len()/10, most), r.Seed)
 		}
-		all := len(given)
-		kept, held = slices.DeleteFunc(given, func(f graph.Fact) bool { return valid.Has(f.Edge()) }), valid.Facts()
-		if len(kept) < all {
-			r.notef("%s also among the validation facts, and so not learned", counted(all-len(kept), "training fact"))
-		}
-		r.known = graph.New(entities, slices.Concat(kept, held))
+		r.heldOut = graph.New(entities, held)
 	}
-	if len(kept) < 2 && embeds {
-		return fmt.Errorf("too few facts to learn from: %d; patterns take some dozens", len(kept))
+	all := given.Len()
+	if r.learn = given.Without(held); r.Valid != nil && r.learn.Len() < all {
+		r.notef("%s also among the validation facts, and so not learned", counted(all-r.learn.Len(), "training fact"))
+	}
+	if r.learn.Len() < 2 && embeds {
+		return fmt.Errorf("too few facts to learn from: %d; patterns take some dozens", r.learn.Len())
 	}
 	if len(held) < 10 && embeds && !r.updating && !r.audits {
 		r.notef("too few facts are held out to measure the model (%d), so its probabilities are rough", len(held))
-	}
-	r.learn, r.heldOut = r.known, graph.New(entities, held)
-	if len(held) > 0 {
-		r.learn = graph.New(entities, kept)
 	}
 	return nil
 }

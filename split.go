@@ -2,6 +2,7 @@ package lacuna
 
 import (
 	"math"
+	"slices"
 
 	"github.com/lacuna/lacuna/internal/graph"
 )
@@ -19,7 +20,7 @@ func (f *Facts) Split(valid, test float64, seed uint64) (Split, error) {
 	}
 	all := f.Distinct().list
 	wanted := int(math.Round((valid + test) * float64(len(all.Facts))))
-	kept, held := graph.HoldOut(all.Facts, all.Entities.Len(), all.Relations.Len(), wanted, seed)
+	kept, held := graph.HoldOut(slices.Clone(all.Facts), all.Entities.Len(), all.Relations.Len(), wanted, seed)
 	cut := 0
 	if len(held) > 0 {
 		cut = int(math.Round(float64(len(held)) * valid / (valid + test)))
@@ -29,10 +30,5 @@ func (f *Facts) Split(valid, test float64, seed uint64) (Split, error) {
 
 // subset is some of the facts, with only their own names.
 func (f *Facts) subset(some []graph.Fact) *Facts {
-	part := &Facts{labels: f.labels}
-	for _, fact := range some {
-		spelled := f.vocabulary().spell(fact)
-		part.list.Add(spelled.Head, spelled.Relation, spelled.Tail)
-	}
-	return part
+	return &Facts{list: f.list.Subset(some), labels: f.labels}
 }

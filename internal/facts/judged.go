@@ -88,6 +88,7 @@ func (t *table) judge(cell string, line int) *Error {
 		}
 		return err
 	}
+	t.list.Flush()
 	j, fact := &t.judgements, t.list.Facts[len(t.list.Facts)-1]
 	if j.first == nil {
 		j.first = map[graph.Fact]judgement{}

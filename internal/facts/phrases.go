@@ -10,7 +10,7 @@ import (
 
 // ReadPhrases reads textual triples: facts whose relation is a phrase, which may be empty. It gives each one's line.
 func ReadPhrases(src *Source, name string) (list *graph.List, lines []int32, _ *Error) {
-	t := &table{phrases: true}
+	t := &table{phrases: true, list: newFiller()}
 	err := t.read(src, name, false)
 	if err == nil && t.header == "" {
 		first := namesOf(&t.list.Entities, &t.list.Relations, t.list.Facts[0])
@@ -21,7 +21,7 @@ func ReadPhrases(src *Source, name string) (list *graph.List, lines []int32, _ *
 	if err != nil && strings.Contains(err.Advice, "--") { // those options are for files of facts
 		err.Advice = phrasesAdvice
 	}
-	return t.list, t.lines, err
+	return t.list.List, t.lines, err
 }
 
 const phrasesAdvice = "start the file with the header head, phrase, tail; give documents as plain text"

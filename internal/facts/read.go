@@ -58,7 +58,7 @@ func read(r io.Reader, name string, opt Options, judged bool) (*Contents, *Error
 	}
 	defer src.Close()
 	kind, err := src.kind(name)
-	t := &records{judged: judged, opt: opt, list: new(graph.List)}
+	t := &records{judged: judged, opt: opt, list: newFiller()}
 	switch {
 	case err != nil:
 	case kind == rdfKind && judged:
@@ -72,10 +72,10 @@ func read(r io.Reader, name string, opt Options, judged bool) (*Contents, *Error
 	default:
 		err = t.read(src, name, judged)
 	}
-	if err == nil && len(t.list.Facts) == 0 {
+	if t.list.Flush(); err == nil && len(t.list.Facts) == 0 {
 		err = noFacts("give a row for each: head, relation and tail")
 	}
-	return &Contents{List: *t.list, truths: t.judgements.truths}, err
+	return &Contents{List: *t.list.List, truths: t.judgements.truths}, err
 }
 
 // table is a file of delimited rows, part read.
@@ -84,7 +84,7 @@ type table struct {
 	opt         Options
 	columnNames []string
 	headerRow   row
-	list        *graph.List
+	list        *graph.Filler
 	firstLine   int // of the first fact
 	judgements  judgements
 	phrases     bool    // whether the relations are phrases, which may be empty
@@ -96,7 +96,7 @@ func (t *table) read(src *Source, name string, judged bool) *Error {
 	if err != nil {
 		return err
 	}
-	t.columnNames, t.list = chosenColumns(t.opt.Columns).names(), new(graph.List)
+	t.columnNames = chosenColumns(t.opt.Columns).names()
 	if t.layout, err = findLayout(text, name, t.opt, judged); err != nil {
 		return err
 	}
@@ -105,8 +105,11 @@ func (t *table) read(src *Source, name string, judged bool) *Error {
 	if err := src.eachRow(t.delimiter, t.width, t.add); err != nil {
 		return err
 	}
+	t.list.Flush()
 	return t.finish()
 }
+
+func newFiller() *graph.Filler { return &graph.Filler{List: new(graph.List)} }
 
 // add takes a row as a fact, skips it, or says what is wrong with it.
 func (t *table) add(r *row, wellQuoted bool, line int) *Error {

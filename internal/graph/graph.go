@@ -51,35 +51,6 @@ type Graph struct {
 	Targets []int32
 }
 
-// New indexes facts over the given number of entities. A repeated fact counts once.
-func New(entities int, facts []Fact) *Graph {
-	starts := make([]int64, entities+1)
-	for _, f := range facts {
-		starts[f.Head+1]++
-		starts[f.Tail+1]++
-	}
-	for e := range entities {
-		starts[e+1] += starts[e]
-	}
-	keys, ends := make([]uint64, 2*len(facts)), slices.Clone(starts)
-	for _, f := range facts {
-		for _, e := range [2]Edge{f.Edge(), f.Edge().Reverse()} {
-			keys[ends[e.Entity]] = uint64(e.Link)<<32 | uint64(e.Answer)
-			ends[e.Entity]++
-		}
-	}
-	g := &Graph{make([]int64, 1, entities+1), make([]Link, 0, len(keys)), make([]int32, 0, len(keys))}
-	for e := range entities {
-		own := keys[starts[e]:starts[e+1]]
-		slices.Sort(own)
-		for _, key := range slices.Compact(own) {
-			g.Links, g.Targets = append(g.Links, Link(key>>32)), append(g.Targets, int32(key))
-		}
-		g.Starts = append(g.Starts, int64(len(g.Links)))
-	}
-	return g
-}
-
 // Entities is the number of entities, with or without facts.
 func (g *Graph) Entities() int { return len(g.Starts) - 1 }
 
@@ -175,11 +146,12 @@ func (g *Graph) Queries() iter.Seq2[Query, []int32] {
 
 // Facts lists the facts in order of head, relation and tail.
 func (g *Graph) Facts() []Fact {
-	facts := make([]Fact, 0, g.Len())
-	for q, answers := range g.Queries() {
-		if q.Link == Forward(RelationOf(q.Link)) {
-			for _, answer := range answers {
-				facts = append(facts, Edge{q, answer}.Fact())
+	facts := array[Fact](g.Len())[:0]
+	for head := range int32(g.Entities()) {
+		links, targets := g.Edges(head)
+		for i, link := range links {
+			if relation := RelationOf(link); link == Forward(relation) {
+				facts = append(facts, Fact{head, relation, targets[i]})
 			}
 		}
 	}
@@ -199,14 +171,6 @@ func Distinct(facts []Fact, entities int) []Fact {
 		}
 	}
 	return distinct
-}
-
-// With is a graph of these facts and some more.
-func (g *Graph) With(more []Fact) *Graph {
-	if len(more) == 0 {
-		return g
-	}
-	return New(g.Entities(), append(g.Facts(), more...))
 }
 
 // RelationSizes is how many facts each of so many relations has.

@@ -2,7 +2,10 @@ package graph
 
 import (
 	"math/bits"
+	"math/rand/v2"
+	"reflect"
 	"slices"
+	"strconv"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -38,6 +41,41 @@ func TestGraphHoldsEachFactOnceFromBothEnds(t *testing.T) {
 	})
 }
 
+func TestWithAndWithoutAgreeWithBuildingAnew(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		facts, others := someFacts.Draw(t, "facts"), someFacts.Draw(t, "others")
+		g := New(testEntities, facts)
+		if got, want := g.With(others), New(testEntities, slices.Concat(facts, others)); !reflect.DeepEqual(got, want) {
+			t.Fatalf("with the others: got %v, want %v", got, want)
+		}
+		rest := slices.DeleteFunc(facts, func(f Fact) bool { return slices.Contains(others, f) })
+		if got, want := g.Without(others), New(testEntities, rest); !reflect.DeepEqual(got, want) {
+			t.Fatalf("without the others: got %v, want %v", got, want)
+		}
+	})
+}
+
+func TestFillerAndSubsetAgreeWithAdd(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var plain, later List
+		filler, random := Filler{List: &List{}}, rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+		count := rapid.IntRange(2, 3*block).Draw(t, "count")
+		for i := range count {
+			head, relation, tail := strconv.Itoa(random.IntN(200)), strconv.Itoa(random.IntN(9)), strconv.Itoa(random.IntN(200))
+			plain.Add(head, relation, tail)
+			if filler.Add(head, relation, tail); i >= count/2 {
+				later.Add(head, relation, tail)
+			}
+		}
+		if filler.Flush(); !reflect.DeepEqual(*filler.List, plain) {
+			t.Fatalf("filled %v, want %v", filler.Facts, plain.Facts)
+		}
+		if subset := plain.Subset(plain.Facts[count/2:]); !reflect.DeepEqual(subset, later) {
+			t.Fatalf("the subset is %v, want %v", subset.Facts, later.Facts)
+		}
+	})
+}
+
 // names is the set of entities and relations in use, as bits.
 func names(facts []Fact) (set uint64) {
 	for _, f := range facts {
@@ -49,7 +87,7 @@ func names(facts []Fact) (set uint64) {
 func TestHoldOutKeepsEveryNameAndEveryFact(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		facts, count := Distinct(someFacts.Draw(t, "facts"), testEntities), rapid.IntRange(0, 40).Draw(t, "count")
-		kept, held := HoldOut(facts, testEntities, testRelations, count, rapid.Uint64().Draw(t, "seed"))
+		kept, held := HoldOut(slices.Clone(facts), testEntities, testRelations, count, rapid.Uint64().Draw(t, "seed"))
 		both := slices.Concat(kept, held)
 		if len(held) > count || len(both) != len(facts) || !slices.Equal(New(testEntities, both).Facts(), New(testEntities, facts).Facts()) {
 			t.Fatalf("kept %v, held %v", kept, held)

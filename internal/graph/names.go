@@ -48,12 +48,16 @@ func (n *Names) Add(name string) int32 {
 	}
 	id := int32(n.Len())
 	n.Slots[n.slot(name)] = id + 1
-	n.Text = append(n.Text, name...)
-	n.Ends = append(n.Ends, int64(len(n.Text)))
+	n.push(name)
 	return id
 }
 
-// block is how many names are placed together. A large table's cost is waiting for memory, and their waits overlap.
+func (n *Names) push(name string) {
+	n.Text = append(withRoom(n.Text, len(name)), name...)
+	n.Ends = append(withRoom(n.Ends, 1), int64(len(n.Text)))
+}
+
+// block is how many names or facts are placed together. A large table's cost is waiting for memory, and their waits overlap.
 const block = 128
 
 // AddAll is Add for many names that lie end to end, and faster. It appends their ids.
@@ -86,8 +90,8 @@ func (n *Names) addHashed(name []byte, h uint64) int32 {
 	}
 	id := int32(n.Len())
 	n.place(id, h)
-	n.Text = append(n.Text, name...)
-	n.Ends = append(n.Ends, int64(len(n.Text)))
+	n.Text = append(withRoom(n.Text, len(name)), name...)
+	n.Ends = append(withRoom(n.Ends, 1), int64(len(n.Text)))
 	return id
 }
 
@@ -108,16 +112,21 @@ func (n *Names) warmSlots(hashes []uint64) {
 	runtime.KeepAlive(sum)
 }
 
-// warmNames does the same for the ends of the names in that slot and the next, which tell most names apart.
+// warmNames does the same for the names in that slot and the next.
 func (n *Names) warmNames(hashes []uint64) {
-	if n.Len() == 0 {
+	if len(n.Text) == 0 {
 		return
 	}
-	mask, sum := uint64(len(n.Slots)-1), int64(0)
-	for _, h := range hashes {
+	var lasts [2 * block]int64
+	mask := uint64(len(n.Slots) - 1)
+	for i, h := range hashes {
 		entry := n.Slots[h&mask]
 		next := n.Slots[(h+1)&mask] * min(entry, 1)
-		sum += n.Ends[max(entry-1, 0)] + n.Ends[max(next-1, 0)]
+		lasts[2*i], lasts[2*i+1] = n.Ends[max(entry-1, 0)], n.Ends[max(next-1, 0)]
+	}
+	sum := byte(0)
+	for _, end := range lasts[:2*len(hashes)] {
+		sum += n.Text[max(end-1, 0)]
 	}
 	runtime.KeepAlive(sum)
 }
@@ -140,7 +149,7 @@ func (n *Names) slot(name string) uint64 {
 }
 
 func (n *Names) grow() {
-	n.Slots = make([]int32, max(8, 2*len(n.Slots)))
+	n.Slots = array[int32](max(8, 2*len(n.Slots)))
 	clear(n.Slots) // a fresh page that is read before it is written faults twice
 	var space [block]uint64
 	for first := 0; first < n.Len(); first += block {

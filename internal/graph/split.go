@@ -7,27 +7,41 @@ import (
 
 // Shuffled is a copy of facts in an order that the seed decides.
 func Shuffled(facts []Fact, seed uint64) []Fact {
-	facts = slices.Clone(facts)
-	rand.New(rand.NewPCG(seed, 0)).Shuffle(len(facts), func(i, j int) { facts[i], facts[j] = facts[j], facts[i] })
+	facts = append(array[Fact](len(facts))[:0], facts...)
+	Shuffle(facts, seed)
 	return facts
 }
 
+// Shuffle is Shuffled in place.
+func Shuffle(facts []Fact, seed uint64) {
+	rand.New(rand.NewPCG(seed, 0)).Shuffle(len(facts), func(i, j int) { facts[i], facts[j] = facts[j], facts[i] })
+}
+
 // HoldOut sets aside count of the distinct facts at random, or as many as it can while every entity and
-// relation stays in a fact that is kept. Both results are in random order.
+// relation stays in a fact that is kept. Both results are in random order. It overwrites facts.
 func HoldOut(facts []Fact, entities, relations, count int, seed uint64) (kept, held []Fact) {
-	facts = Shuffled(facts, seed)
-	kept, held = holdOutFirst(facts, entities, relations, count)
-	if len(held) < count {
-		if otherKept, otherHeld := holdOutFirst(matchingLast(facts, entities), entities, relations, count); len(otherHeld) > len(held) {
-			return otherKept, otherHeld
+	Shuffle(facts, seed)
+	spare := firstSpare(facts, entities, relations, count)
+	if len(spare) < count {
+		reordered := matchingLast(facts, entities)
+		if more := firstSpare(reordered, entities, relations, count); len(more) > len(spare) {
+			facts, spare = reordered, more
+		}
+	}
+	kept = facts[:0]
+	for i, f := range facts {
+		if len(held) < len(spare) && spare[len(held)] == i {
+			held = append(held, f)
+		} else {
+			kept = append(kept, f)
 		}
 	}
 	return kept, held
 }
 
-// holdOutFirst takes the first facts that are not the last of one of their names.
-func holdOutFirst(facts []Fact, entities, relations, count int) (kept, held []Fact) {
-	entityUses, relationUses := make([]int32, entities), make([]int32, relations)
+// firstSpare is the places of the first facts that are not the last of one of their names.
+func firstSpare(facts []Fact, entities, relations, count int) (places []int) {
+	entityUses, relationUses := array[int32](entities), make([]int32, relations)
 	use := func(f Fact, times int32) {
 		entityUses[f.Head] += times
 		entityUses[f.Tail] += times
@@ -36,16 +50,15 @@ func holdOutFirst(facts []Fact, entities, relations, count int) (kept, held []Fa
 	for _, f := range facts {
 		use(f, 1)
 	}
-	for _, f := range facts {
-		use(f, -1)
-		if len(held) < count && entityUses[f.Head] > 0 && entityUses[f.Tail] > 0 && relationUses[f.Relation] > 0 {
-			held = append(held, f)
+	for i := 0; i < len(facts) && len(places) < count; i++ {
+		f := facts[i]
+		if use(f, -1); entityUses[f.Head] > 0 && entityUses[f.Tail] > 0 && relationUses[f.Relation] > 0 {
+			places = append(places, i)
 		} else {
 			use(f, 1)
-			kept = append(kept, f)
 		}
 	}
-	return kept, held
+	return places
 }
 
 // matchingLast moves a large matching to the end: facts that share no entity, so that each one kept saves two.
