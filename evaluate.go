@@ -10,6 +10,7 @@ import (
 	"github.com/lacuna/lacuna/internal/blend/order"
 	"github.com/lacuna/lacuna/internal/graph"
 	"github.com/lacuna/lacuna/internal/rank"
+	"github.com/lacuna/lacuna/internal/team"
 )
 
 // Metrics are filtered ranking figures, over both ends of each distinct fact.
@@ -37,15 +38,25 @@ type Evaluation struct {
 // Evaluate ranks the head and the tail of each test fact among all entities. The model's own facts, its validation
 // facts, the test facts and the filters are no rivals. Candidates that tie share the mean of their ranks.
 func (m *Model) Evaluate(ctx context.Context, test *Facts, filters ...*Facts) (Evaluation, error) {
-	return evaluate(ctx, m.use, test, filters)
+	return evaluate(ctx, nil, m.use, test, filters)
 }
 
 // EvaluateEmbedding is [Model.Evaluate] without the default model's blend.
 func (m *Model) EvaluateEmbedding(ctx context.Context, test *Facts, filters ...*Facts) (Evaluation, error) {
-	return evaluate(ctx, m.useEmbedding, test, filters)
+	return evaluate(ctx, nil, m.useEmbedding, test, filters)
 }
 
-func evaluate(ctx context.Context, use func(func(*contents, *blend.Judge) error) error, test *Facts, filters []*Facts) (e Evaluation, err error) {
+// Evaluate is [Model.Evaluate], with the queries divided among the ranks. Each opens the model, and each gets the result.
+func (c *Cluster) Evaluate(ctx context.Context, m *Model, test *Facts, filters ...*Facts) (Evaluation, error) {
+	return evaluate(ctx, c.team(), m.use, test, filters)
+}
+
+// EvaluateEmbedding is the same for [Model.EvaluateEmbedding].
+func (c *Cluster) EvaluateEmbedding(ctx context.Context, m *Model, test *Facts, filters ...*Facts) (Evaluation, error) {
+	return evaluate(ctx, c.team(), m.useEmbedding, test, filters)
+}
+
+func evaluate(ctx context.Context, t *team.Team, use func(func(*contents, *blend.Judge) error) error, test *Facts, filters []*Facts) (e Evaluation, err error) {
 	if test.Len() == 0 {
 		return e, errors.New("there are no facts to evaluate on")
 	}
@@ -57,7 +68,7 @@ func evaluate(ctx context.Context, use func(func(*contents, *blend.Judge) error)
 			graphs = append(graphs, g)
 		}
 		ranker := rank.Ranker{Pool: judge.Ranker.Pool, Scorer: judge.Scorer()}
-		ranks, err := ranker.Ranks(ctx, facts, graphs...)
+		ranks, err := ranker.RanksBy(ctx, t, facts, graphs...)
 		if err != nil {
 			return err
 		}

@@ -23,7 +23,8 @@ type Options struct {
 	Epochs  int           // at most, before the held-out facts are added
 	Dim     int           // complex numbers for complex and rotate
 	Seed    uint64
-	Threads int // which changes no result
+	Threads int      // which changes no result
+	Cluster *Cluster // the ranks that share the work; nil for one process
 
 	Names []Name // of entities and relations; reasons show the first of each
 	Types []Type
@@ -46,14 +47,15 @@ type Options struct {
 	Walks      float64
 	PathWeight float64
 
-	Output string // where to save the model, or for [Tune] the config; unfinished work is kept beside it
-	Resume bool   // go on from that checkpoint
-	Report string // where [Train] writes an HTML page about the run
+	Output          string        // where to save the model, or for [Tune] the config; unfinished work is kept beside it
+	Resume          bool          // go on from that checkpoint
+	CheckpointEvery time.Duration // 30 seconds, or 50 times as long as one takes to write
+	Report          string        // where [Train] writes an HTML page about the run
 
 	Loss           string // "softmax", "logistic" or "margin"
 	Samples        int    // negatives: shared by a batch, or for each query under the margin loss; or AllSamples
 	Norm           int    // 1 or 2, for transe
-	Optimizer      string // "adagrad" or "adam"
+	Optimizer      string // "adagrad", "row-adagrad" or "adam"
 	Rate           float64
 	Batch          int
 	Margin         *float64
@@ -168,6 +170,8 @@ func (o Options) Check() error {
 		return optionErrorf("--inject says how to use rules; give them with --rules")
 	case o.Budget < 0:
 		return optionErrorf("--budget is %v; it must be positive", o.Budget)
+	case o.CheckpointEvery < 0:
+		return optionErrorf("--checkpoint-every is %v; it must be positive", o.CheckpointEvery)
 	case o.Threads < 0:
 		return optionErrorf("--threads is %d; it must be positive", o.Threads)
 	case o.Resume && o.Output == "":

@@ -9,8 +9,8 @@ import (
 	"os"
 	"time"
 
-	"github.com/lacuna/lacuna/internal/kernel"
 	"github.com/lacuna/lacuna/internal/store"
+	"github.com/lacuna/lacuna/internal/team"
 	"github.com/lacuna/lacuna/internal/train"
 	"github.com/lacuna/lacuna/internal/tune"
 )
@@ -29,7 +29,7 @@ func Tune(ctx context.Context, facts *Facts, opt Options, tuning Tuning) (Tuned,
 	if err := tuning.check(opt); err != nil {
 		return Tuned{}, err
 	}
-	t := &tuner{Options: opt, names: facts.vocabulary(), pool: kernel.NewPool(opt.Threads), start: time.Now()}
+	t := &tuner{Options: opt, names: facts.vocabulary(), pool: opt.newPool(), start: time.Now()}
 	defer t.pool.Close()
 	t.limit = cmp.Or(tuning.Trials, 20)
 	if tuning.Trials == 0 && opt.Budget > 0 {
@@ -39,7 +39,10 @@ func Tune(ctx context.Context, facts *Facts, opt Options, tuning Tuning) (Tuned,
 		return Tuned{}, err
 	}
 	err := t.search(ctx)
-	if err != nil && errors.Is(err, ctx.Err()) && t.Output != "" {
+	if err == nil && !t.team().Leads() {
+		return Tuned{}, ErrOtherRank
+	}
+	if stopped(err) && t.Output != "" {
 		err = &interruption{err, fmt.Sprintf("interrupted after %s; run the same command to go on", counted(len(t.trials), "trial"))}
 	} else if err == nil {
 		err = t.conclude()
@@ -83,7 +86,11 @@ type tuner struct {
 }
 
 func (t *tuner) begin(ctx context.Context, facts *Facts) (err error) {
-	if t.data, err = t.gather(ctx, facts); err != nil {
+	t.data, err = t.gather(ctx, facts)
+	if err = t.team().Agree(err); err != nil {
+		return err
+	}
+	if err := t.checkCluster(); err != nil {
 		return err
 	}
 	if t.heldOut.Len() == 0 {
@@ -91,11 +98,15 @@ func (t *tuner) begin(ctx context.Context, facts *Facts) (err error) {
 	}
 	t.data.Absorb = false
 	t.space = tune.Space{Given: t.settings(), Shape: t.data.Shape(), Rules: len(t.data.Rules) > 0}
+	if t.space.Given, err = t.fitMemory(t.space.Given, t.space.Shape); err != nil {
+		return err
+	}
 	t.space.Defaults = t.space.Given.WithDefaults(t.space.Shape, 0)
 	// On a very large graph, longer vectors are measured on fewer facts, and such trials could not be compared.
 	longer := t.space.Defaults
 	longer.Dim *= 2
-	t.space.KeepDim = t.planOf(longer).CheckFacts < min(t.heldOut.Len(), mostHeldOut)
+	tooLarge := t.checkMemory(longer, t.space.Shape) != nil
+	t.space.KeepDim = t.planOf(longer).CheckFacts < min(t.heldOut.Len(), mostHeldOut) || tooLarge
 	if len(t.space.Axes()) == 0 {
 		return optionErrorf("the options and the config fix every setting that could be searched; leave some out, such as --rate")
 	}
@@ -103,7 +114,11 @@ func (t *tuner) begin(ctx context.Context, facts *Facts) (err error) {
 		return nil
 	}
 	t.log = tune.Log{Path: t.Output + ".trials", Fingerprint: t.fingerprint(), Space: t.space}
-	if t.trials, err = t.log.Read(); err != nil || len(t.trials) == 0 {
+	t.trials, err = t.log.Read()
+	if counts := team.Each(t.team(), len(t.trials)); err == nil && counts[0] != len(t.trials) {
+		err = fmt.Errorf("the ranks do not see the same %s; save to a folder that all the machines share", t.log.Path)
+	}
+	if err = t.team().Agree(err); err != nil || len(t.trials) == 0 {
 		return err
 	}
 	t.resumed = len(t.trials)
@@ -133,7 +148,7 @@ func (t *tuner) search(ctx context.Context) error {
 		case errors.Is(err, tune.ErrExhausted):
 			t.notef("%v", err)
 			return nil
-		case err != nil && ctx.Err() == nil && errors.Is(err, inBudget.Err()):
+		case ctx.Err() == nil && t.Budget > 0 && errors.Is(err, context.DeadlineExceeded):
 			t.notef("the budget ran out in trial %d, which does not count", len(t.trials)+1)
 			return nil
 		case err != nil:
@@ -178,7 +193,7 @@ func (t *tuner) report(trials, mrr float64) {
 func (t *tuner) record(trial tune.Trial) error {
 	t.trials = append(t.trials, trial)
 	isBest := tune.Best(t.trials) == len(t.trials)-1
-	if t.Output != "" {
+	if t.Output != "" && t.team().Leads() {
 		if err := t.log.Write(t.trials); err != nil {
 			return err
 		}
@@ -191,7 +206,7 @@ func (t *tuner) record(trial tune.Trial) error {
 }
 
 func (t *tuner) saveBest() error {
-	if best := tune.Best(t.trials); best >= 0 && t.Output != "" {
+	if best := tune.Best(t.trials); best >= 0 && t.Output != "" && t.team().Leads() {
 		return t.config(t.trials[best].Settings).Save(t.Output)
 	}
 	return nil

@@ -55,6 +55,9 @@ func (c *completeCommand) fromModel(ctx context.Context, search lacuna.Search, o
 	if !reflect.ValueOf(c.trainFlags).IsZero() || c.Save != "" || c.Report != "" {
 		return nil, usage(c.Files[0] + " is already trained, so the options of training do not apply; give files of facts to train anew")
 	}
+	if out.follows() {
+		return nil, lacuna.ErrOtherRank
+	}
 	if positive("budget", c.Budget, &err); err != nil {
 		return nil, err
 	}

@@ -19,6 +19,7 @@ import (
 // for a program.
 type console struct {
 	terminal bool
+	cluster  *lacuna.Cluster // nil unless under mpirun
 	events   *json.Encoder   // nil unless supervised
 	first    lacuna.Progress // of the stage under way
 	began    time.Time
@@ -51,6 +52,9 @@ func (c *console) fail(message string) {
 }
 
 func (c *console) note(text string) {
+	if c.follows() {
+		return
+	}
 	if c.events != nil {
 		_ = c.events.Encode(event{Note: text})
 		return
@@ -66,6 +70,9 @@ func (c *console) noteRepeats(count int) {
 }
 
 func (c *console) progress(p lacuna.Progress, budgetLeft time.Duration) {
+	if c.follows() {
+		return
+	}
 	if p.Stage != c.first.Stage {
 		c.endBar()
 		c.first, c.began, c.shown = p, time.Now(), time.Now()

@@ -35,6 +35,9 @@ func (c *evalCommand) Run(ctx context.Context, out *console) (err error) {
 		return err
 	}
 	return c.withModel(c.Model, out, func(model *lacuna.Model) error {
+		if out.follows() && (c.Judged || c.Paths != nil) {
+			return nil
+		}
 		if c.Judged {
 			return c.judge(ctx, model, out)
 		}
@@ -70,12 +73,12 @@ func (c *evalCommand) rank(ctx context.Context, model *lacuna.Model, out *consol
 	if err != nil {
 		return err
 	}
-	evaluate := model.Evaluate
+	evaluate := out.cluster.Evaluate
 	if c.Embedding {
-		evaluate = model.EvaluateEmbedding
+		evaluate = out.cluster.EvaluateEmbedding
 	}
-	e, err := evaluate(ctx, test, filter)
-	if err != nil {
+	e, err := evaluate(ctx, model, test, filter)
+	if err != nil || out.follows() {
 		return err
 	}
 	out.noteRepeats(test.Len() - e.Facts)

@@ -64,6 +64,9 @@ func (f *inputFlags) read(paths ...string) (*lacuna.Facts, error) {
 
 func (f *inputFlags) claimStdin(paths ...string) error {
 	for _, path := range paths {
+		if path == "-" && f.out.cluster != nil {
+			return usage("only one rank has standard input (-); give a file that all can read")
+		}
 		if path == "-" && f.stdinUsed {
 			return usage("standard input (-) can be read only once")
 		}

@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -56,10 +55,7 @@ const (
 var started = time.Now()
 
 func main() {
-	// The heap is mostly tables of numbers, which cost nothing to trace, so collecting often saves memory for free.
-	// A short command is over before that matters, and would spend a fifth of its time collecting.
-	debug.SetGCPercent(400)
-	time.AfterFunc(80*time.Millisecond, func() { debug.SetGCPercent(20) })
+	paceCollector()
 	os.Exit(run(os.Args[1:]))
 }
 
@@ -88,7 +84,10 @@ func run(args []string) int {
 		out.fail(err.Error() + " (see --help)")
 		return wrongUsage
 	}
-	if err = command.Run(); err == nil {
+	if err = out.join(command.Command()); err == nil {
+		err = out.leave(command.Run())
+	}
+	if err == nil {
 		return 0
 	}
 	out.fail(describe(err))

@@ -24,6 +24,8 @@ type trainFlags struct {
 	Seed    uint64   `group:"Training" placeholder:"N" help:"The seed of every random choice."`
 	Resume  bool     `group:"Training" help:"Go on from the checkpoint of an interrupted run."`
 
+	CheckpointEvery *time.Duration `group:"Training" placeholder:"DURATION" help:"The time between checkpoints: 30s, or 50 times as long as one takes."`
+
 	Names *string `group:"Names and types" placeholder:"FILE" help:"Rows of an id and a name. Reasons show the first of each; text and questions may use any."`
 	Types *string `group:"Names and types" placeholder:"FILE" help:"Rows of an entity and a type. A relation is not given an entity of a type that it never takes."`
 
@@ -51,7 +53,7 @@ type trainFlags struct {
 	N3             *float64 `group:"Fine control" placeholder:"X" name:"n3" help:"The weight of the N3 penalty."`
 	L2             *float64 `group:"Fine control" placeholder:"X" name:"l2" help:"The weight of the L2 penalty."`
 	RelationWeight *float64 `group:"Fine control" placeholder:"X" help:"The weight of predicting each fact's relation."`
-	Optimizer      string   `group:"Fine control" placeholder:"NAME" help:"adagrad or adam."`
+	Optimizer      string   `group:"Fine control" placeholder:"NAME" help:"adagrad, row-adagrad or adam."`
 	Rate           *float64 `group:"Fine control" placeholder:"X" help:"The learning rate."`
 	Batch          *int     `group:"Fine control" placeholder:"N" help:"Queries in a step."`
 }
@@ -86,7 +88,8 @@ func (f trainFlags) options() (opt lacuna.Options, err error) {
 		Inject: f.Inject, RuleWeight: f.RuleWeight, Groundings: positive("groundings", f.Groundings, &err),
 		Missing: positive("missing", f.Missing, &err), Epochs: positive("epochs", f.Epochs, &err), Dim: positive("dim", f.Dim, &err),
 		Norm: positive("norm", f.Norm, &err), Rate: positive("rate", f.Rate, &err), Batch: positive("batch", f.Batch, &err),
-		Preset: f.Preset, Encoder: f.Encoder, TextWeight: f.TextWeight, Nearby: f.Nearby, EncoderRate: positive("encoder-rate", f.EncoderRate, &err),
+		CheckpointEvery: positive("checkpoint-every", f.CheckpointEvery, &err),
+		Preset:          f.Preset, Encoder: f.Encoder, TextWeight: f.TextWeight, Nearby: f.Nearby, EncoderRate: positive("encoder-rate", f.EncoderRate, &err),
 		EncoderDim: positive("encoder-dim", f.EncoderDim, &err), EncoderLayers: positive("encoder-layers", f.EncoderLayers, &err),
 		Paths: positive("paths", f.Paths, &err), Walks: positive("walks", f.Walks, &err), PathWeight: positive("path-weight", f.PathWeight, &err),
 	}
@@ -113,6 +116,7 @@ func (l *learning) prepare(ctx context.Context, paths []string, output string, o
 	opt, err := l.options()
 	positive("budget", l.Budget, &err)
 	opt.Output, opt.Threads, opt.Observer = output, int(l.Threads), out.observer(l.Budget)
+	opt.Cluster = out.cluster
 	if l.Rules != nil {
 		opt.Rules = &lacuna.Rules{} // so that the options can be checked before any file is read
 	}

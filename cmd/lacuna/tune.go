@@ -34,7 +34,7 @@ func (c *tuneCommand) Run(ctx context.Context, out *console) (err error) {
 		return err
 	}
 	tuned, err := lacuna.Tune(interruptible(ctx), facts, opt, tuning)
-	if len(tuned.Trials) == 0 {
+	if len(tuned.Trials) == 0 || out.follows() {
 		return err
 	}
 	out.endBar()

@@ -65,7 +65,7 @@ func (set *DataSet) Learn(ctx context.Context, given []graph.Fact, t Training) (
 	}
 	pool := kernel.NewPool(t.Threads)
 	defer pool.Close()
-	trainer := train.New(t.settings(), data, pool)
+	trainer := train.New(t.settings(), data, train.Hardware{Pool: pool})
 	if trainer.Observe = t.Observe; !t.Deadline.IsZero() { // what follows takes about twice as long as gathering the facts did
 		trainer.Deadline = t.Deadline.Add(-2 * set.took)
 	}

@@ -48,7 +48,7 @@ func (s *stepper) learnClosed() {
 	s.closed.rivals = make([][]int32, len(s.groups))
 	s.entityTerm = &term{
 		left: s.entities, candidates: s.entities, operator: s.form.Operator, metric: s.form.Metric,
-		loss: logistic(s.LogisticOffset()), shared: newSample(s.Samples, s.closed.Usage),
+		loss: logistic(s.LogisticOffset()), shared: newSample(s.Samples, s.closed.Usage, s.shard),
 	}
 	s.entityTerm.shared.uneven = s.entityTerm.shared.drawn()
 }

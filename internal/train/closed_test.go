@@ -31,7 +31,7 @@ func (s *stepper) slowSkipGram() (total float64) {
 }
 
 func TestGradientsOfAClosedWorldWithSkipGram(t *testing.T) {
-	s, rng := newStepper(Settings{Model: "complex", Loss: Logistic, Samples: 5, Dim: 5, Batch: 24, N3: 0.05}, newPool(t), 12, 2), rand.New(rand.NewPCG(2, 2))
+	s, rng := newStepper(Settings{Model: "complex", Loss: Logistic, Samples: 5, Dim: 5, Batch: 24, N3: 0.05}, Hardware{Pool: newPool(t)}, 12, 2), rand.New(rand.NewPCG(2, 2))
 	s.closed = &closedWorld{Usage: []int{40, 1, 1, 9, 1, 1, 1, 3, 1, 1, 1, 1}}
 	s.learnProse(Prose{Words: []int32{0, 1, 2, 3, Break, 4, 5, 1, Break, 7}, Weight: 0.7})
 	kernel.Fill(s.skipGram.kept, 1)
@@ -59,7 +59,7 @@ func TestAClosedWorldSeparatesFactsFromAllElse(t *testing.T) {
 	const entities, relations = 200, 2
 	g, pool := randomGraph(entities, relations, 300), newPool(t)
 	s := Settings{Model: "complex", Loss: Logistic, Samples: 8, Dim: 16, Batch: 50, Optimizer: Adagrad, Rate: 0.3, Epochs: 150}
-	trainer := New(s, Data{Relations: relations, Learn: g, Known: g, Check: graph.New(entities, nil), Closed: &Closed{slices.Repeat([]int{1}, entities)}}, pool)
+	trainer := New(s, Data{Relations: relations, Learn: g, Known: g, Check: graph.New(entities, nil), Closed: &Closed{slices.Repeat([]int{1}, entities)}}, Hardware{Pool: pool})
 	if err := trainer.Run(t.Context()); err != nil {
 		t.Fatal(err)
 	}

@@ -46,6 +46,9 @@ func (s Settings) WithDefaults(g Shape, affordableWork float64) Settings {
 		s.Batch = cmp.Or(s.Batch, min(max(g.Facts/64, 16), 2048)) // a larger one updates each relation less often
 		given = s
 	}
+	if g.Entities >= largeGraph && !s.Paired() {
+		s.Optimizer, s.Batch = cmp.Or(s.Optimizer, RowAdagrad), cmp.Or(s.Batch, 1024)
+	}
 	s.Loss, s.Optimizer = cmp.Or(s.Loss, Softmax), cmp.Or(s.Optimizer, Adagrad)
 	s.Rate, s.Margin = cmp.Or(s.Rate, s.usualRate(g)), orDefault(s.Margin, s.usualMargin())
 	s.N3, s.L2 = orDefault(s.N3, s.usualN3(g)), orDefault(s.L2, 0)
@@ -81,7 +84,7 @@ func (s Settings) withTextDefaults(g Shape) Settings {
 		s.EncoderDim, s.EncoderLayers = cmp.Or(given.EncoderDim, 32), cmp.Or(given.EncoderLayers, 1)
 	}
 	if s.Encoder == encode.BiLSTM || encode.IsPretrained(s.Encoder) { // every step moves all of a network's weights
-		rate = map[string]float64{Adagrad: 0.05, Adam: 0.003}[s.Optimizer]
+		rate = map[string]float64{Adagrad: 0.05, RowAdagrad: 0.05, Adam: 0.003}[s.Optimizer]
 	}
 	s.EncoderRate = cmp.Or(given.EncoderRate, rate)
 	return s
@@ -114,6 +117,8 @@ func (s Settings) usualSamples(g Shape) int {
 		return All
 	case s.Loss == Margin:
 		return 32
+	case g.Entities >= largeGraph:
+		return 256
 	}
 	return min(max(g.Entities/16/128*128, 512), 2048)
 }

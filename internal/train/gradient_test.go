@@ -12,6 +12,7 @@ import (
 	"github.com/lacuna/lacuna/internal/graph"
 	"github.com/lacuna/lacuna/internal/kernel"
 	"github.com/lacuna/lacuna/internal/rules"
+	"github.com/lacuna/lacuna/internal/team"
 	"github.com/lacuna/lacuna/internal/text/encode"
 )
 
@@ -57,7 +58,7 @@ func randomText(t *testing.T, s Settings, entities, triples int) Text {
 
 // posed is a stepper with large random weights and one batch ready, of a graph with 12 entities.
 func posed(t *testing.T, s Settings) *stepper {
-	st, rng := newStepper(s, newPool(t), 12, 2), rand.New(rand.NewPCG(2, 2))
+	st, rng := newStepper(s, Hardware{Pool: newPool(t)}, 12, 2), rand.New(rand.NewPCG(2, 2))
 	if s.Encoder != "" {
 		st.learnText(randomText(t, s, 12, 20))
 	}
@@ -216,6 +217,7 @@ func checkGradients(t *testing.T, s *stepper) {
 	s.gradients()
 	var got []kernel.Matrix
 	for i, table := range s.tables() {
+		table.chain()
 		got = append(got, kernel.NewMatrix(table.weights.Rows, table.weights.Cols))
 		for row := range table.weights.Rows {
 			table.gradient(got[i].Row(row), int32(row), s.penalty())
@@ -244,7 +246,7 @@ func (s *stepper) slopes(weight *float32) (lower, higher float64) {
 }
 
 func TestAnEpochHoldsEachEdgeOnce(t *testing.T) {
-	s := newStepper(Settings{Model: "complex", Loss: Softmax, Samples: All, Dim: 2, Batch: 7}, newPool(t), 40, 1)
+	s := newStepper(Settings{Model: "complex", Loss: Softmax, Samples: All, Dim: 2, Batch: 7}, Hardware{Pool: newPool(t)}, 40, 1)
 	g := randomGraph(40, 1, 500)
 	s.learn(g)
 	seen := map[graph.Edge]int{}
@@ -265,7 +267,7 @@ func TestAnEpochHoldsEachEdgeOnce(t *testing.T) {
 func TestASampleStandsForEachRowOnce(t *testing.T) {
 	const draws = 20000
 	counts := []int{500, 0, 3, 40, 1, 0, 7, 90}
-	s, rng, shares := newSample(3, counts), rand.New(rand.NewPCG(3, 3)), make([]float64, len(counts))
+	s, rng, shares := newSample(3, counts, team.Whole), rand.New(rand.NewPCG(3, 3)), make([]float64, len(counts))
 	for range draws {
 		s.draw(rng)
 		for i, row := range s.rows {
@@ -293,7 +295,7 @@ func TestTheRulesGradientsMatchFiniteDifferences(t *testing.T) {
 	g := randomGraph(12, 2, 60)
 	for _, model := range []string{"complex", "transe", embed.UniversalSchema} {
 		s := Settings{Model: model, Loss: Softmax, Samples: 6, Dim: 3, Batch: 30, RuleWeight: 0.7, Groundings: 1}
-		st, rng := newStepper(s, newPool(t), 144, 2), rand.New(rand.NewPCG(4, 4))
+		st, rng := newStepper(s, Hardware{Pool: newPool(t)}, 144, 2), rand.New(rand.NewPCG(4, 4))
 		if s.Paired() {
 			st.pairs = embed.NewPairs(12, g.Facts())
 		}
@@ -306,6 +308,7 @@ func TestTheRulesGradientsMatchFiniteDifferences(t *testing.T) {
 		st.learnRules(list, rules.World{True: g, False: graph.New(12, nil)})
 		st.pose(st.batch(0, 0), rng)
 		st.logic.run(st.pool)
+		st.links.chain()
 		got := kernel.NewMatrix(st.links.weights.Rows, s.Floats())
 		for row := range got.Rows {
 			st.links.gradient(got.Row(row), int32(row), penalty{})

@@ -56,7 +56,7 @@ func (s *stepper) learnRules(list []rules.Rule, world rules.World) {
 		s.spareCells(world.True)
 	} else { // a softmax, whatever the facts' loss, since a relation without facts has no other negatives
 		l.term = &term{left: s.entities, candidates: s.entities, operator: s.form.Operator, metric: s.form.Metric, loss: softmax}
-		l.shared = newSample(s.Samples, slices.Repeat([]int{1}, s.entities.weights.Rows))
+		l.shared = newSample(s.Samples, slices.Repeat([]int{1}, s.rows), s.shard)
 	}
 	l.weigh = func(losses []float32) float64 { return l.weighAtoms(losses, s.RuleWeight) }
 	s.logic = l

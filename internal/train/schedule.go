@@ -12,8 +12,9 @@ const clearRise = 0.001
 
 // averagingDue is true eight times an epoch at most, and at its end.
 func (t *Trainer) averagingDue(steps int) bool {
-	const workPerFloat = 4000 // of training between two passes over the weights, which then cost a few percent
-	times := max(min(steps/32, int(t.epochWork(t.shape)/workPerFloat)/t.current.Size(), 8), 1)
+	const workPerFloat = 4000                                              // of training between two passes over the weights, which then cost a few percent
+	size := t.current.Size() + (t.rows-t.current.Entities.Rows)*t.Floats() // over all ranks
+	times := max(min(steps/32, int(t.epochWork(t.shape)/workPerFloat)/size, 8), 1)
 	return t.Step*times/steps != (t.Step-1)*times/steps
 }
 

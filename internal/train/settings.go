@@ -18,8 +18,9 @@ const (
 	Logistic = "logistic"
 	Margin   = "margin"
 
-	Adagrad = "adagrad"
-	Adam    = "adam"
+	Adagrad    = "adagrad"
+	Adam       = "adam"
+	RowAdagrad = "row-adagrad" // one sum of squares for each entity, not for each of its numbers
 )
 
 // All, as Samples, makes every entity a negative.
@@ -90,6 +91,13 @@ func (s Settings) Nat() float64 {
 // QueryWork is the floating-point operations that it takes to rank the entities for one query.
 func (s Settings) QueryWork(entities int) float64 { return 2 * float64(s.Floats()) * float64(entities) }
 
+// largeGraph is the entities from which memory and time count for more than the last bit of accuracy.
+const largeGraph = 400_000
+
+// Lean reports a run that holds its weights once. It has no average of them and no earlier best, so it stops as soon
+// as a check shows no rise, and never learns the held-out facts.
+func (s Settings) Lean(entities int) bool { return s.Optimizer == RowAdagrad && entities >= largeGraph }
+
 // relationSamples is how many rivals a fact's relation gets.
 const relationSamples = 128
 
@@ -109,7 +117,7 @@ func (s Settings) Check() error {
 	for _, err := range []error{
 		oneOf("model", s.Model, embed.Names...),
 		oneOf("loss", s.Loss, Softmax, Logistic, Margin),
-		oneOf("optimizer", s.Optimizer, Adagrad, Adam),
+		oneOf("optimizer", s.Optimizer, Adagrad, RowAdagrad, Adam),
 		within("dim", s.Dim, 1, 1<<14),
 		within("norm", s.Norm, 1, 2),
 		within("batch", s.Batch, 1, 1<<16),

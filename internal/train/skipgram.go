@@ -44,7 +44,7 @@ func (s *stepper) learnProse(p Prose) {
 	}
 	contexts := tableOver(kernel.NewMatrix(len(counts), s.Floats()), s.Optimizer, s.pool.Threads())
 	s.skipGram = &skipGram{p, &term{
-		left: s.entities, candidates: contexts, operator: embed.Keep, metric: kernel.Dot, loss: softmax, shared: newSample(contextSamples, counts),
+		left: s.entities, candidates: contexts, operator: embed.Keep, metric: kernel.Dot, loss: softmax, shared: newSample(contextSamples, counts, s.shard),
 	}, kept}
 }
 

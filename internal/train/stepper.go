@@ -5,11 +5,13 @@ import (
 	"math"
 	"math/bits"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 
 	"github.com/lacuna/lacuna/internal/embed"
 	"github.com/lacuna/lacuna/internal/graph"
 	"github.com/lacuna/lacuna/internal/kernel"
+	"github.com/lacuna/lacuna/internal/team"
 )
 
 // stepper takes gradient steps. Its random numbers follow from the seed and the step's number alone, so a run
@@ -19,6 +21,11 @@ type stepper struct {
 	form            embed.Form
 	pool            *kernel.Pool
 	entities, links *table
+	rows            int // of the whole table of entities
+
+	team   *team.Team // nil for one process, as is guests
+	shard  team.Shard
+	guests *guests
 
 	facts       *graph.Graph
 	universe    *graph.Graph // the facts and the textual triples
@@ -51,17 +58,30 @@ const (
 	initialStream = iota << 56
 	orderStream
 	stepStream
+	entityStream
+	linkStream
 )
 
-func newStepper(s Settings, pool *kernel.Pool, entities, relations int) *stepper {
+func newStepper(s Settings, on Hardware, entities, relations int) *stepper {
 	form, floats := s.Form(), s.Floats()
 	st := &stepper{
-		Settings: s, form: form, pool: pool,
-		entities: tableOver(kernel.NewMatrix(entities, floats), s.Optimizer, pool.Threads()),
-		links:    tableOver(kernel.NewMatrix(2*relations, floats), s.Optimizer, pool.Threads()),
+		Settings: s, form: form, pool: on.Pool, rows: entities, team: on.Team, shard: on.Team.Shard(),
+		entities: tableOver(kernel.NewMatrix(on.Team.Shard().Rows(entities), floats), s.Optimizer, on.Pool.Threads()),
 	}
+	st.links = st.smallTable(kernel.NewMatrix(2*relations, floats))
 	st.links.unit = form.Unit
+	if on.Team != nil {
+		st.guests = newGuests(on.Team, st.entities)
+	}
 	return st
+}
+
+// smallTable is for weights that are too few to save memory on.
+func (s *stepper) smallTable(weights kernel.Matrix) *table {
+	if s.Optimizer == RowAdagrad {
+		return tableOver(weights, Adagrad, s.pool.Threads())
+	}
+	return tableOver(weights, s.Optimizer, s.pool.Threads())
 }
 
 // tables is in the order of [embed.Model.Tables].
@@ -76,15 +96,23 @@ func (s *stepper) random(stream, number int64) *rand.Rand {
 	return rand.New(rand.NewPCG(s.Seed, uint64(stream+number)))
 }
 
-// initialise draws small weights.
+// initialise draws small weights. Each row has a stream of its own, so any rank or thread can draw it.
 func (s *stepper) initialise() {
-	rng, spread := s.random(initialStream, 0), float32(0.002)
-	for _, t := range []*table{s.entities, s.links} {
-		for i := range t.weights.Data {
-			t.weights.Data[i] = spread * (2*rng.Float32() - 1)
+	const spread = 0.002
+	draw := func(row []float32, stream int64) {
+		source := rand.NewPCG(s.Seed^uint64(stream)*0x9e3779b97f4a7c15, uint64(stream))
+		for i := range row {
+			row[i] = float32(int32(source.Uint64())) * (spread / (1 << 31))
 		}
-		for row := 0; t.unit && row < t.weights.Rows; row++ {
-			kernel.ToUnitCircle(t.weights.Row(row))
+	}
+	s.pool.For(s.shard.Held(s.rows), func(_, lo, hi int) {
+		for row := lo; row < hi; row++ {
+			draw(s.entities.weights.Row(row), entityStream+int64(s.shard.Entity(int32(row))))
+		}
+	})
+	for row := range s.links.weights.Rows {
+		if draw(s.links.weights.Row(row), linkStream+int64(row)); s.links.unit {
+			kernel.ToUnitCircle(s.links.weights.Row(row))
 		}
 	}
 }
@@ -104,7 +132,7 @@ func (s *stepper) learn(facts *graph.Graph) {
 		s.joinText()
 	}
 	s.regroup()
-	entityCounts, linkCounts := make([]int, s.entities.weights.Rows), make([]int, s.links.weights.Rows)
+	entityCounts, linkCounts := make([]int, s.rows), make([]int, s.links.weights.Rows)
 	for _, g := range s.groups {
 		entityCounts[g.Entity] += int(g.count)
 		linkCounts[g.Link] += int(g.count)
@@ -113,16 +141,16 @@ func (s *stepper) learn(facts *graph.Graph) {
 	s.entityTerm = &term{left: s.entities, candidates: s.entities, operator: s.form.Operator, metric: s.form.Metric}
 	switch s.Loss {
 	case Softmax:
-		s.entityTerm.loss, s.entityTerm.shared = softmax, newSample(s.Samples, entityCounts)
+		s.entityTerm.loss, s.entityTerm.shared = softmax, newSample(s.Samples, entityCounts, s.shard)
 	case Logistic:
-		s.entityTerm.loss, s.entityTerm.shared = logistic(s.LogisticOffset()), newSample(s.Samples, slices.Repeat([]int{1}, len(entityCounts)))
+		s.entityTerm.loss, s.entityTerm.shared = logistic(s.LogisticOffset()), newSample(s.Samples, slices.Repeat([]int{1}, len(entityCounts)), s.shard)
 	case Margin:
 		s.entityTerm.loss, s.entityTerm.shared = hinge(float32(s.Margin)), &sample{}
 	}
 
 	s.relationTerm = &term{
 		left: s.entities, candidates: s.links, operator: s.form.Operator,
-		metric: s.form.Metric, loss: softmax, shared: newSample(relationSamples, linkCounts),
+		metric: s.form.Metric, loss: softmax, shared: newSample(relationSamples, linkCounts, team.Whole),
 	}
 	if s.form.Unit {
 		s.relationTerm.metric = kernel.Dot // it orders rotations as the distance does
@@ -170,7 +198,13 @@ func (s *stepper) regroup() {
 }
 
 func appendGroups(groups []group, g *graph.Graph, limit int) []group {
-	start := 0
+	start, count := 0, 0
+	if cap(groups) == 0 { // growing would hold a large graph's twice
+		for _, answers := range g.Queries() {
+			count += 1 + (len(answers)-1)/limit
+		}
+		groups = kernel.Allocate[group](count)[:0]
+	}
 	for q, answers := range g.Queries() {
 		for left, parts := len(answers), 1+(len(answers)-1)/limit; parts > 0; parts-- {
 			groups = append(groups, group{q, uint32(start), uint32(left / parts)})
@@ -205,6 +239,11 @@ func (s *stepper) pose(batch []group, rng *rand.Rand) (edges int) {
 func (s *stepper) poseQueries(batch []group, rng *rand.Rand) (edges int) {
 	entities, relations := s.entityTerm, s.relationTerm
 	relations.reset()
+	warm := int32(0)
+	for _, g := range batch { // in a loop of its own, the waits for memory overlap
+		warm += s.facts.Targets[g.start]
+	}
+	runtime.KeepAlive(warm)
 	for _, g := range batch {
 		answers := s.facts.Targets[g.start:][:g.count]
 		entities.moves = append(entities.moves, move{table: s.links, row: g.Link})
@@ -257,20 +296,31 @@ func (s *stepper) drawNegatives(seed uint64) {
 	})
 }
 
+// terms is the parts of the objective.
+func (s *stepper) terms() []*term {
+	terms := []*term{s.entityTerm}
+	if s.RelationWeight > 0 {
+		terms = append(terms, s.relationTerm)
+	}
+	if s.logic != nil {
+		terms = append(terms, s.logic.term)
+	}
+	if s.skipGram != nil {
+		terms = append(terms, s.skipGram.term)
+	}
+	return terms
+}
+
 // gradients runs the terms on the batch that was posed, and returns its loss.
-func (s *stepper) gradients() float64 {
+func (s *stepper) gradients() (loss float64) {
+	if s.team != nil {
+		s.localise()
+	}
 	if s.text != nil {
 		s.text.encode(s.pool)
 	}
-	loss := s.entityTerm.run(s.pool)
-	if s.RelationWeight > 0 {
-		loss += s.relationTerm.run(s.pool)
-	}
-	if s.logic != nil {
-		loss += s.logic.run(s.pool)
-	}
-	if s.skipGram != nil {
-		loss += s.skipGram.term.run(s.pool)
+	for _, t := range s.terms() {
+		loss += t.run(s.pool)
 	}
 	if s.text != nil {
 		s.text.derive(s.pool, s.penalty())

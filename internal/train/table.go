@@ -1,7 +1,9 @@
 package train
 
 import (
+	"math"
 	"math/bits"
+	"runtime"
 
 	"github.com/lacuna/lacuna/internal/kernel"
 )
@@ -13,9 +15,14 @@ type table struct {
 
 	parts   []part
 	latest  []int32  // for each row, 1 + the index of its latest part, or 0
-	marks   []uint64 // a bit for each row that has parts
+	marks   []uint64 // a bit for each row that has parts; nil if the table is too large to scan them
 	touched []int32
 	sums    []kernel.Matrix // a row of scratch for each worker
+
+	// A table of guests hands on the parts of those rows that this rank has, and drops the others.
+	home     *table
+	firstOwn int32
+	ownRows  []int32 // at home
 }
 
 // part is one term of a row's gradient: that of a score against a vector. A finished gradient is a Dot with pull 1.
@@ -26,20 +33,23 @@ type part struct {
 	metric   kernel.Metric
 	pull     float32
 	facts    float32 // how many times the row is regularised for it
+	row      int32
 	previous int32
 }
 
 func tableOver(weights kernel.Matrix, optimizer string, threads int) *table {
 	rows, floats := weights.Rows, weights.Cols
-	t := &table{
-		weights: weights,
-		squares: kernel.NewMatrix(rows, floats),
-		marks:   make([]uint64, rows/64+1),
-		latest:  make([]int32, rows),
-		sums:    make([]kernel.Matrix, threads),
+	t := &table{weights: weights, latest: kernel.Allocate[int32](rows), sums: make([]kernel.Matrix, threads)}
+	switch optimizer {
+	case RowAdagrad:
+		t.squares = kernel.NewMatrix(rows, 1)
+	case Adam:
+		t.squares, t.means = kernel.NewMatrix(rows, floats), kernel.NewMatrix(rows, floats)
+	default:
+		t.squares = kernel.NewMatrix(rows, floats)
 	}
-	if optimizer == Adam {
-		t.means = kernel.NewMatrix(rows, floats)
+	if rows <= 1<<17 {
+		t.marks = make([]uint64, rows/64+1)
 	}
 	for i := range t.sums {
 		t.sums[i].Resize(1, floats)
@@ -48,13 +58,48 @@ func tableOver(weights kernel.Matrix, optimizer string, threads int) *table {
 }
 
 func (t *table) add(row int32, p part) {
-	p.previous = t.latest[row]
-	t.marks[row/64] |= 1 << (row % 64)
-	t.parts = append(t.parts, p)
-	t.latest[row] = int32(len(t.parts))
+	if t.home == nil {
+		p.row = row
+		t.parts = append(t.parts, p)
+	} else if own := row - t.firstOwn; own >= 0 && int(own) < len(t.ownRows) {
+		t.home.add(t.ownRows[own], p)
+	}
 }
 
-// gradient sums a row's parts into dst and adds the penalty's.
+// chain links each row's parts, and lists the rows that have any.
+func (t *table) chain() {
+	warm := int32(0)
+	for i := 0; t.marks == nil && i < len(t.parts); i++ { // in a loop of its own, the waits for memory overlap
+		warm += t.latest[t.parts[i].row]
+	}
+	runtime.KeepAlive(warm)
+	for i := range t.parts {
+		p := &t.parts[i]
+		p.previous, t.latest[p.row] = t.latest[p.row], int32(i+1)
+		if t.marks != nil {
+			t.marks[p.row/64] |= 1 << (p.row % 64)
+		} else if p.previous == 0 {
+			t.touched = append(t.touched, p.row)
+		}
+	}
+	// Rows go in order, as a batch's queries do, so each thread keeps to the part of the table that its cache holds.
+	for i, word := range t.marks {
+		for ; word != 0; word &= word - 1 {
+			t.touched = append(t.touched, int32(64*i+bits.TrailingZeros64(word)))
+		}
+	}
+	clear(t.marks)
+}
+
+// forget drops the parts.
+func (t *table) forget() {
+	for _, row := range t.touched {
+		t.latest[row] = 0
+	}
+	t.parts, t.touched = t.parts[:0], t.touched[:0]
+}
+
+// gradient sums a row's chained parts into dst and adds the penalty's.
 func (t *table) gradient(dst []float32, row int32, p penalty) {
 	clear(dst)
 	weights, facts := t.weights.Row(int(row)), float32(0)
@@ -70,13 +115,7 @@ func (t *table) gradient(dst []float32, row int32, p penalty) {
 
 // update takes one step of the optimiser on every row that has parts, and forgets them.
 func (t *table) update(pool *kernel.Pool, p penalty, rate float32) {
-	// Rows go in order, as a batch's queries do, so each thread keeps to the part of the table that its cache holds.
-	for i, word := range t.marks {
-		for ; word != 0; word &= word - 1 {
-			t.touched = append(t.touched, int32(64*i+bits.TrailingZeros64(word)))
-		}
-	}
-	clear(t.marks)
+	t.chain()
 	pool.For(len(t.touched), func(worker, lo, hi int) {
 		gradient := t.sums[worker].Row(0)
 		for i := lo; i < hi; i++ {
@@ -86,31 +125,33 @@ func (t *table) update(pool *kernel.Pool, p penalty, rate float32) {
 			}
 			row := int(t.touched[i])
 			t.gradient(gradient, t.touched[i], p)
-			if t.means.Rows > 0 {
-				kernel.Adam(t.weights.Row(row), t.means.Row(row), t.squares.Row(row), gradient, rate)
-			} else {
-				kernel.Adagrad(t.weights.Row(row), t.squares.Row(row), gradient, rate)
+			switch weights, squares := t.weights.Row(row), t.squares.Row(row); {
+			case t.means.Rows > 0:
+				kernel.Adam(weights, t.means.Row(row), squares, gradient, rate)
+			case len(squares) == len(weights):
+				kernel.Adagrad(weights, squares, gradient, rate)
+			default:
+				squares[0] += kernel.Dot.Score(gradient, gradient) / float32(len(gradient))
+				kernel.AddScaled(weights, gradient, -rate/float32(math.Sqrt(float64(squares[0])+1e-20)))
 			}
 			if t.unit {
 				kernel.ToUnitCircle(t.weights.Row(row))
 			}
 		}
 	})
-	for _, row := range t.touched {
-		t.latest[row] = 0
-	}
-	t.parts, t.touched = t.parts[:0], t.touched[:0]
+	t.forget()
 }
 
 // lend makes the table stand for rows that something else computed, until drain.
 func (t *table) lend(rows kernel.Matrix) {
-	t.weights, t.latest, t.marks = rows, resized(t.latest, rows.Rows), resized(t.marks, rows.Rows/64+1)
-	t.parts = t.parts[:0]
+	t.weights, t.latest = rows, resized(t.latest, rows.Rows)
+	t.parts, t.touched = t.parts[:0], t.touched[:0]
 	clear(t.latest)
 }
 
 // drain sets dst to the gradients of the rows that were lent.
 func (t *table) drain(pool *kernel.Pool, dst *kernel.Matrix, p penalty) {
+	t.chain()
 	dst.Resize(t.weights.Rows, t.weights.Cols)
 	pool.For(dst.Rows, func(_, lo, hi int) {
 		for row := lo; row < hi; row++ {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/lacuna/lacuna/internal/embed"
 	"github.com/lacuna/lacuna/internal/kernel"
+	"github.com/lacuna/lacuna/internal/team"
 )
 
 // term is one part of the objective: a row of left, moved by some rows in turn, should match some rows of
@@ -15,16 +16,20 @@ type term struct {
 	metric           kernel.Metric
 	loss             loss
 	shared           *sample
+	team             *team.Team // that has the candidates in shards; nil if all are here
 
 	// weigh, if set, makes the term's loss a function of its cases' losses, and replaces each by the derivative.
 	weigh func(losses []float32) float64
 
 	cases []question
 	moves []move  // each case's, in order
-	own   []int32 // each case's answers and then its own negatives
+	own   []int32 // each case's answers and then its own negatives, which may be team.Elsewhere
 
-	ownScores, losses                            []float32
-	queries, halfway, gathered, scores           kernel.Matrix
+	summed                                       []float32 // over the ranks: ownScores and logTotals
+	ownScores, highests, losses                  []float32
+	logTotals                                    kernel.Matrix // a column for each rank
+	queries, halfway, gathered                   kernel.Matrix
+	scores, rawScores                            kernel.Matrix
 	byQueries, byLefts, byMoves, byShared, spare kernel.Matrix
 }
 
@@ -66,24 +71,30 @@ func (t *term) run(pool *kernel.Pool) float64 {
 	}
 	t.halfway.Resize(len(t.moves), floats)
 	t.byMoves.Resize(len(t.moves), floats)
-	t.spare.Resize(pool.Threads(), 2*floats+len(t.shared.rows)+len(t.own))
+	t.spare.Resize(pool.Threads(), 2*floats+len(t.own))
 	t.scores.Resize(n, len(t.shared.rows))
+	if t.metric.NeedsScores() {
+		t.rawScores.Resize(n, len(t.shared.rows))
+	}
 	t.byShared.Resize(len(t.shared.rows), floats)
-	t.ownScores, t.losses = resized(t.ownScores, len(t.own)), resized(t.losses, n)
+	t.losses, t.highests = resized(t.losses, n), resized(t.highests, n)
+	t.summed = resized(t.summed, len(t.own)+n*t.team.Size())
+	clear(t.summed)
+	t.ownScores, t.logTotals = t.summed[:len(t.own)], kernel.MatrixOf(t.summed[len(t.own):], t.team.Size())
 	shared := t.candidates.weights.Slice(0, len(t.shared.rows))
 	if t.shared.drawn() {
 		pool.Gather(&t.gathered, shared, t.shared.rows)
 		shared = t.gathered
 	}
 
-	if len(t.shared.rows) == 0 && t.weigh == nil {
-		t.each(pool, t.ask, t.judge, t.derive) // while a case's candidates are still in cache
+	if len(t.shared.rows) == 0 && t.weigh == nil && t.team == nil {
+		t.each(pool, t.ask, t.sumUp, t.judge, t.pullOwn, t.derive) // while a case's candidates are still in cache
 		t.deliver()
 		return float64(kernel.Sum(t.losses))
 	}
 	t.each(pool, t.ask)
 	pool.Compare(t.scores, t.queries, shared, t.metric, kernel.Fast)
-	t.each(pool, t.judge)
+	t.across(pool, t.sumUp, t.summed, t.judge)
 	loss := float64(kernel.Sum(t.losses))
 	if t.weigh != nil {
 		loss = t.weigh(t.losses)
@@ -92,12 +103,26 @@ func (t *term) run(pool *kernel.Pool) float64 {
 	if len(t.shared.rows) > 0 {
 		pool.Gradients(t.byQueries, t.byShared, t.queries, shared, t.scores, t.metric, kernel.Fast)
 	}
-	t.each(pool, t.derive)
+	t.across(pool, t.pullOwn, t.byQueries.Data[:n*t.byQueries.Stride], t.derive)
 	t.deliver()
 	return loss
 }
 
-func (t *term) each(pool *kernel.Pool, stages ...func(i int, spare []float32)) {
+// A stage works on one case, with scratch memory.
+type stage func(i int, spare []float32)
+
+// across runs two stages, between which the ranks add up what the first gave.
+func (t *term) across(pool *kernel.Pool, first stage, parts []float32, second stage) {
+	if t.team == nil {
+		t.each(pool, first, second)
+		return
+	}
+	t.each(pool, first)
+	t.team.Sum(parts)
+	t.each(pool, second)
+}
+
+func (t *term) each(pool *kernel.Pool, stages ...stage) {
 	pool.For(len(t.cases), func(worker, lo, hi int) {
 		for i := lo; i < hi; i++ {
 			for _, stage := range stages {
@@ -128,8 +153,8 @@ func (t *term) before(c *question, k int) []float32 {
 // ask makes a case's query vector and scores its own candidates.
 func (t *term) ask(i int, spare []float32) {
 	c, query, table := &t.cases[i], t.queries.Row(i), &t.candidates.weights
-	if i+1 < len(t.cases) {
-		t.left.weights.Prefetch(int(t.cases[i+1].left))
+	if i+2 < len(t.cases) {
+		t.left.weights.Prefetch(int(t.cases[i+2].left))
 	}
 	if c.first == c.last {
 		copy(query, t.before(c, c.first))
@@ -142,28 +167,38 @@ func (t *term) ask(i int, spare []float32) {
 		t.operator.Apply(after, t.before(c, k), t.argument(t.moves[k], spare))
 	}
 	for j := c.start; j < c.end; j++ {
-		if j+4 < len(t.own) {
+		if j+4 < len(t.own) && t.own[j+4] != team.Elsewhere {
 			table.Prefetch(int(t.own[j+4]))
 		}
-		t.ownScores[j] = t.metric.Score(query, table.Row(int(t.own[j])))
+		if t.own[j] != team.Elsewhere {
+			t.ownScores[j] = t.metric.Score(query, table.Row(int(t.own[j])))
+		}
 	}
+}
+
+// sumUp does what a case's loss needs of this rank's shared candidates.
+func (t *term) sumUp(i int, _ []float32) {
+	c, shared := &t.cases[i], t.scores.Row(i)
+	if len(shared) > 0 {
+		t.shared.exclude(shared, t.own[c.start:c.end])
+	}
+	if t.metric.NeedsScores() {
+		copy(t.rawScores.Row(i), shared)
+	}
+	t.highests[i], t.logTotals.Row(i)[t.team.Rank()] = t.loss.sumUp(shared, t.shared)
 }
 
 // judge turns a case's scores into pulls.
 func (t *term) judge(i int, spare []float32) {
 	c := &t.cases[i]
-	own, shared := t.ownScores[c.start:c.end], t.scores.Row(i)
-	if len(shared) > 0 {
-		t.shared.exclude(shared, t.own[c.start:c.end])
-	}
-	ownBefore, sharedBefore := spare[:len(own)], spare[len(own):][:len(shared)]
+	v := verdict{t.ownScores[c.start:c.end], t.scores.Row(i), c.answers, c.weight, t.highests[i], t.logTotals.Row(i)}
 	if t.metric.NeedsScores() {
-		copy(ownBefore, own)
-		copy(sharedBefore, shared)
+		copy(spare, v.own)
 	}
-	t.losses[i] = t.loss(own, c.answers, shared, t.shared, c.weight)
-	t.metric.ToPulls(own, ownBefore)
-	t.metric.ToPulls(shared, sharedBefore)
+	if t.losses[i] = t.loss.pull(v, t.shared); t.metric.NeedsScores() {
+		t.metric.ToPulls(v.own, spare)
+		t.metric.ToPulls(v.shared, t.rawScores.Row(i))
+	}
 }
 
 func (t *term) reweigh(i int, _ []float32) {
@@ -171,22 +206,27 @@ func (t *term) reweigh(i int, _ []float32) {
 	kernel.Scale(t.scores.Row(i), t.losses[i])
 }
 
-// derive adds the own candidates to a query's gradient, and takes that back through the operator.
-func (t *term) derive(i int, spare []float32) {
+// pullOwn adds the own candidates to a query's gradient.
+func (t *term) pullOwn(i int, _ []float32) {
 	c, query, byQuery := &t.cases[i], t.queries.Row(i), t.byQueries.Row(i)
 	if t.scores.Cols == 0 {
 		clear(byQuery)
 	}
 	for j := c.start; j < c.end; j++ {
-		if pull := t.ownScores[j]; pull != 0 {
+		if pull := t.ownScores[j]; pull != 0 && t.own[j] != team.Elsewhere {
 			t.metric.AddGradient(byQuery, query, t.candidates.weights.Row(int(t.own[j])), pull)
 		}
 	}
+}
+
+// derive takes a query's gradient back through the operator.
+func (t *term) derive(i int, spare []float32) {
 	if t.passesThrough() {
 		return
 	}
+	c, byQuery := &t.cases[i], t.byQueries.Row(i)
 	// The gradient goes back and forth between two vectors, and ends in byLefts.
-	turns := [2][]float32{t.byLefts.Row(i), spare[len(query):][:len(query)]}
+	turns := [2][]float32{t.byLefts.Row(i), spare[len(byQuery):][:len(byQuery)]}
 	for k := c.last - 1; k >= c.first; k-- {
 		t.operator.Derive(t.byMoves.Row(k), byQuery, t.before(c, k))
 		if t.moves[k].mirrored {
@@ -228,7 +268,7 @@ func (t *term) deliver() {
 			if j-c.start < c.answers {
 				p.facts = c.penalised
 			}
-			if p.pull != 0 || p.facts != 0 {
+			if (p.pull != 0 || p.facts != 0) && t.own[j] != team.Elsewhere {
 				t.candidates.add(t.own[j], p)
 			}
 		}

@@ -33,7 +33,7 @@ type phrasing struct {
 func (s *stepper) learnText(text Text) {
 	s.text = &phrasing{Text: text, weights: text.Encoder.NewWeights(s.random(initialStream, 1)), places: map[int32]int32{}, vectors: &table{}}
 	for _, weights := range s.text.weights {
-		s.text.tables = append(s.text.tables, tableOver(weights, s.Optimizer, s.pool.Threads()))
+		s.text.tables = append(s.text.tables, s.smallTable(weights))
 	}
 }
 

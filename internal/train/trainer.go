@@ -13,6 +13,7 @@ import (
 	"github.com/lacuna/lacuna/internal/kernel"
 	"github.com/lacuna/lacuna/internal/rank"
 	"github.com/lacuna/lacuna/internal/rules"
+	"github.com/lacuna/lacuna/internal/team"
 )
 
 // ErrDiverged is the cause of a run whose numbers stopped being finite.
@@ -72,6 +73,12 @@ type Progress struct {
 	MRR             float64 // the best so far; 0 before the first check
 }
 
+// Hardware is what a run works on.
+type Hardware struct {
+	Pool *kernel.Pool
+	Team *team.Team // nil for one process; it takes no pairs, closed world or prose
+}
+
 // Trainer runs the loop. The first stage learns until the held-out facts stop ranking better; the closing stage,
 // if any, goes on from the best weights with the held-out facts added.
 type Trainer struct {
@@ -79,6 +86,7 @@ type Trainer struct {
 	Deadline time.Time            // for both stages; zero for none
 	Observe  func(Progress) error // may be nil; an error stops the run
 	Stepping time.Duration        // time in steps, in this process
+	Traffic  int64                // the bytes of those steps' collectives
 	Checking time.Duration        // how long the last check took; the caller may guess at the first
 
 	CheckedEpochs, CheckedMRRs []float64 // of each check in this process
@@ -86,18 +94,19 @@ type Trainer struct {
 	*stepper
 	data                   Data
 	shape                  Shape
-	current, average, best *embed.Model
+	lean                   bool
+	current, average, best *embed.Model // one and the same in a lean run
 	ranker                 rank.Ranker
 	stepped                int // steps in this process
 }
 
 // New prepares a run with settings that passed Check.
-func New(s Settings, data Data, pool *kernel.Pool) *Trainer {
+func New(s Settings, data Data, on Hardware) *Trainer {
 	rows := data.Learn.Entities()
 	if data.Pairs != nil {
 		rows = data.Pairs.Len()
 	}
-	t := &Trainer{stepper: newStepper(s, pool, rows, data.Relations), data: data, shape: data.Shape()}
+	t := &Trainer{stepper: newStepper(s, on, rows, data.Relations), data: data, shape: data.Shape()}
 	t.pairs = data.Pairs
 	t.initialise()
 	t.current = &embed.Model{Form: t.form, Entities: t.entities.weights, Links: t.links.weights, Pairs: data.Pairs, Prior: data.Prior}
@@ -111,8 +120,12 @@ func New(s Settings, data Data, pool *kernel.Pool) *Trainer {
 	if data.Prose != nil {
 		t.learnProse(*data.Prose)
 	}
-	t.average, t.best = t.current.Clone(), t.current.Clone()
-	t.ranker = rank.Ranker{Pool: pool}
+	if t.lean = s.Lean(rows); t.lean {
+		t.average, t.best, t.data.Absorb = t.current, t.current, false
+	} else {
+		t.average, t.best = t.current.Clone(), t.current.Clone()
+	}
+	t.ranker = rank.Ranker{Pool: on.Pool}
 	return t
 }
 
@@ -156,6 +169,7 @@ func (t *Trainer) runFirstStage(ctx context.Context) error {
 			if err := t.check(ctx, epoch); err != nil {
 				return err
 			}
+			over = over || t.lean && t.RiseEpoch < epoch
 		}
 		t.Epoch, t.Step, t.Stopped = epoch, 0, over
 	}
@@ -189,20 +203,20 @@ func (t *Trainer) Ranker(scorer rank.Scorer) *rank.Ranker {
 func (t *Trainer) runEpoch(ctx context.Context) (inTime bool, err error) {
 	steps := t.stepsPerEpoch()
 	for inTime = true; inTime && t.Step < steps; {
-		if err := ctx.Err(); err != nil {
+		if err := t.team.Stopped(ctx); err != nil {
 			return false, err
 		}
-		start, batch := time.Now(), t.batch(t.Epoch, t.Step)
+		start, traffic, batch := time.Now(), t.team.Traffic(), t.batch(t.Epoch, t.Step)
 		loss, edges := t.step(batch, t.Steps+1)
-		if math.IsNaN(loss) || math.IsInf(loss, 0) {
+		lost, late := math.IsNaN(loss) || math.IsInf(loss, 0), t.outOfTime()
+		if team.Any(t.team, &lost, &late); lost {
 			return false, t.diverged("the loss became " + fmt.Sprint(loss))
 		}
 		t.Step, t.Steps, t.Queries, t.Edges = t.Step+1, t.Steps+1, t.Queries+int64(len(batch)), t.Edges+int64(edges)
-		inTime = !t.outOfTime()
-		if t.averagingDue(steps) || !inTime {
+		if inTime = !late; t.averagingDue(steps) || late {
 			t.addToAverage()
 		}
-		t.Stepping, t.stepped = t.Stepping+time.Since(start), t.stepped+1
+		t.Stepping, t.Traffic, t.stepped = t.Stepping+time.Since(start), t.Traffic+t.team.Traffic()-traffic, t.stepped+1
 		if t.Observe != nil {
 			if err := t.Observe(Progress{float64(t.Epoch) + float64(t.Step)/float64(steps), t.planned(), t.BestMRR}); err != nil {
 				return false, err
@@ -210,7 +224,9 @@ func (t *Trainer) runEpoch(ctx context.Context) (inTime bool, err error) {
 		}
 	}
 	t.SawAll = t.SawAll || t.Step == steps
-	if !t.average.Finite() {
+	t.alignCopies()
+	overflowed := !t.average.Finite()
+	if team.Any(t.team, &overflowed); overflowed {
 		return false, t.diverged("the weights overflowed")
 	}
 	return inTime, nil
@@ -224,14 +240,19 @@ func (t *Trainer) diverged(how string) error {
 // of the steps, as a falling rate would, but needs no end to be known in advance.
 func (t *Trainer) addToAverage() {
 	const recency = 4
-	t.Averaged++
-	t.average.MoveTowards(t.pool, t.current, (recency+1)/float32(t.Averaged+recency))
+	if t.Averaged++; !t.lean {
+		t.average.MoveTowards(t.pool, t.current, (recency+1)/float32(t.Averaged+recency))
+	}
 }
 
 // check measures the averaged weights, and keeps them if they are the best so far.
 func (t *Trainer) check(ctx context.Context, epoch int) error {
 	start, mrr := time.Now(), 0.0
-	ranks, err := t.Ranker(t.average).Ranks(ctx, t.data.Check, t.data.Known)
+	ranker := t.Ranker(t.average)
+	if t.team != nil {
+		ranker.Scorer = &shardScorer{model: t.average, guests: t.guests, entities: t.rows}
+	}
+	ranks, err := ranker.RanksBy(ctx, t.team, t.data.Check, t.data.Known)
 	if err != nil {
 		return err
 	}
@@ -239,7 +260,7 @@ func (t *Trainer) check(ctx context.Context, epoch int) error {
 		mrr = rank.TallyOf(ranks).MRR()
 	}
 	t.CheckedEpochs, t.CheckedMRRs = append(t.CheckedEpochs, float64(epoch)), append(t.CheckedMRRs, mrr)
-	if mrr >= t.BestMRR {
+	if mrr >= t.BestMRR || t.lean {
 		t.BestMRR, t.BestEpoch = mrr, epoch
 		t.best.CopyFrom(t.average)
 	}

@@ -19,7 +19,7 @@ func noise(absorb bool) Data {
 
 func newTrainer(t *testing.T, s Settings, data Data) *Trainer {
 	s.Dim, s.N3, s.L2, s.Margin, s.RelationWeight = 24, 0.001, Unset, Unset, Unset
-	return New(s.WithDefaults(data.Shape(), 0), data, newPool(t))
+	return New(s.WithDefaults(data.Shape(), 0), data, Hardware{Pool: newPool(t)})
 }
 
 func mrr(t *testing.T, scorer rank.Scorer, data Data) float64 {
@@ -70,8 +70,8 @@ func TestStoppingAtEveryStepChangesNothing(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		_, want := unbroken.arrays()
-		if _, got := broken.arrays(); stops < broken.Steps || broken.State != unbroken.State || !slices.EqualFunc(got, want, slices.Equal) {
+		same := slices.EqualFunc(broken.arrays(), unbroken.arrays(), func(a, b array) bool { return slices.Equal(a.Data, b.Data) })
+		if stops < broken.Steps || broken.State != unbroken.State || !same {
 			t.Errorf("%+v: after %d stops the state is %+v, want %+v", s, stops, broken.State, unbroken.State)
 		}
 	}
@@ -101,7 +101,7 @@ func BenchmarkStep(b *testing.B) {
 		"margin":  {Model: "transe", Dim: 200, Norm: 1, Loss: Margin, Margin: 4, Batch: 1024},
 	} {
 		b.Run(name, func(b *testing.B) {
-			st := newStepper(s.WithDefaults(ShapeOf(g, 200, 0), 0), newPool(b), g.Entities(), 200)
+			st := newStepper(s.WithDefaults(ShapeOf(g, 200, 0), 0), Hardware{Pool: newPool(b)}, g.Entities(), 200)
 			st.initialise()
 			st.learn(g)
 			for step := 0; b.Loop(); step++ {

@@ -31,7 +31,7 @@ func (t *Trainer) Adjust(ctx context.Context, c Change) (*embed.Model, error) {
 	focus, others := t.divide(t.groups, t.facts, c, fresh)
 	size := len(focus)
 	rng := t.random(orderStream, -1)
-	if size+len(c.Triples) > 0 && t.Optimizer == Adagrad { // Adam soon forgets its past anyway
+	if size+len(c.Triples) > 0 && t.Optimizer != Adam { // Adam soon forgets its past anyway
 		t.prime(c, fresh, rng)
 	}
 	if t.text != nil {
@@ -197,7 +197,7 @@ func (t *table) meanSquares() []float64 {
 	return means
 }
 
-func sum[T float32 | float64](values []T) (total float64) {
+func sum[T int | float32 | float64](values []T) (total float64) {
 	for _, value := range values {
 		total += float64(value)
 	}
