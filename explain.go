@@ -49,7 +49,9 @@ func (m *Model) Explain(ctx context.Context, f Fact) (evidence []Evidence, err e
 		q.sentences()
 		q.surroundings()
 		for _, end := range q.ends() {
-			q.moves(end)
+			if err := q.moves(ctx, end); err != nil {
+				return err
+			}
 		}
 		evidence = q.found
 		return nil
@@ -119,14 +121,12 @@ func (q *inquiry) probability(ctx context.Context) error {
 
 // rank is the answer's place in what Predict lists. A known one is placed by its score.
 func (q *inquiry) rank(ctx context.Context, e graph.Edge) error {
-	answers, err := q.judge.Answers(ctx, e.Query, q.c.entities.Len())
-	place := slices.IndexFunc(answers, func(a blend.Answer) bool { return a.Edge == e })
-	if err == nil && q.c.known.Has(e) {
-		err = q.judge.Ranker.Each(ctx, []graph.Query{e.Query}, func(_, _ int, scores []float32) {
-			answers = slices.DeleteFunc(answers, func(a blend.Answer) bool { return a.Score <= scores[e.Answer] })
-		})
-		place = len(answers)
+	const mostListed = 1 << 12
+	answers, err := q.judge.Answers(ctx, e.Query, mostListed)
+	if err != nil {
+		return err
 	}
+	place, err := q.judge.Place(ctx, e, answers)
 	switch question := q.question(e.Query); {
 	case place < 0:
 		q.add("rank", "", math.NaN(), "no candidate for %s", question)
@@ -140,11 +140,11 @@ func (q *inquiry) rank(ctx context.Context, e graph.Edge) error {
 	return err
 }
 
-func (q *inquiry) moves(e graph.Edge) {
+func (q *inquiry) moves(ctx context.Context, e graph.Edge) error {
 	if !q.c.blends() || q.c.known.Has(e) {
-		return
+		return nil
 	}
-	moves := q.c.auto.sources().Scorer(q.c.auto.network).Moves(q.judge.Ranker.Pool, e)
+	moves, err := q.c.auto.sources().Scorer(q.c.auto.network).Moves(ctx, q.judge.Ranker.Pool, e)
 	if moves == nil {
 		q.add("blend", "", math.NaN(), "no source proposes it for %s, so the embedding alone scores it", q.question(e.Query))
 	}
@@ -158,4 +158,5 @@ func (q *inquiry) moves(e graph.Edge) {
 		}
 		q.add("blend", bearing, float64(move.By), "%s, in the score for %s", move.Kind, q.question(e.Query))
 	}
+	return err
 }

@@ -149,6 +149,17 @@ func (m *Model) Close() error {
 
 // read lends the contents to one call.
 func (m *Model) read(call func(c *contents) error) error {
+	return m.readUnverified(func(c *contents) error {
+		if err := c.verify(); err != nil {
+			return err
+		}
+		return call(c)
+	})
+}
+
+// readUnverified is read for a call that reaches the entities' vectors only once [rank.Ranker.Blocks] has passed over
+// them, which verifies them.
+func (m *Model) readUnverified(call func(c *contents) error) error {
 	m.mutex.RLock()
 	defer m.mutex.RUnlock()
 	c, err := m.load()
@@ -156,6 +167,14 @@ func (m *Model) read(call func(c *contents) error) error {
 		return err
 	}
 	return call(c)
+}
+
+// verify checks what reading the file left unchecked.
+func (c *contents) verify() error {
+	if c.embedding == nil {
+		return nil
+	}
+	return c.embedding.Verify(0, c.embedding.Entities.Rows)
 }
 
 // use lends the contents, and a judge with threads of its own, to one call.

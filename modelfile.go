@@ -38,7 +38,7 @@ func Load(path string) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := m.load(); err != nil {
+	if err := m.read(func(*contents) error { return nil }); err != nil {
 		_ = m.Close()
 		return nil, err
 	}
@@ -147,6 +147,18 @@ func bind[T store.Element](name string, place *[]T) field {
 	}
 }
 
+// bindEntities leaves the largest array to be verified as it is used.
+func bindEntities(e *embed.Model) field {
+	const name = "weights.entities"
+	f := bind(name, &e.Entities.Data)
+	f.read = func(file *store.File) (err error) {
+		e.Entities.Data, e.Unverified, err = store.GetUnverified[float32](file, name)
+		return err
+	}
+	f.unmap = func() { e.Entities.Data, e.Unverified = slices.Clone(e.Entities.Data), nil }
+	return f
+}
+
 func bindNames(name string, n *graph.Names) []field {
 	return []field{bind(name+".text", &n.Text), bind(name+".ends", &n.Ends), bind(name+".slots", &n.Slots)}
 }
@@ -203,7 +215,7 @@ func (c *contents) fields() []field {
 		if e.Pairs != nil {
 			fields = append(fields, bindGraph("pairs", &e.Pairs.Graph, bind("pairs.rows", &e.Pairs.Rows))...)
 		}
-		fields = append(fields, bind("weights.entities", &e.Entities.Data), bind("weights.links", &e.Links.Data))
+		fields = append(fields, bindEntities(e), bind("weights.links", &e.Links.Data))
 		fields = append(fields, bindTables("weights.encoder", e.Encoder)...)
 	}
 	if c.corpus != nil {

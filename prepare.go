@@ -16,6 +16,9 @@ func (m *Model) Prepare() error {
 	if err != nil || c.judges != nil {
 		return err
 	}
+	if err := c.verify(); err != nil {
+		return err
+	}
 	if c.ruleScorer != nil {
 		c.ruleScorer().Index()
 	}
@@ -31,9 +34,9 @@ func (m *Model) Prepare() error {
 	return nil
 }
 
-// useBriefly is use for a single query. A prepared model has judges at hand, with their scratch and one thread each.
+// useBriefly is use for [blend.Judge.Answers] to a single query. A prepared model has judges at hand, with their scratch and one thread each.
 func (m *Model) useBriefly(call func(c *contents, judge *blend.Judge) error) error {
-	return m.read(func(c *contents) error {
+	return m.readUnverified(func(c *contents) error {
 		if c.judges == nil {
 			return m.withThreads(c, call)
 		}

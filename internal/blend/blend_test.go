@@ -154,7 +154,7 @@ func TestWeightedSamplesCountEachItemOnceOnAverage(t *testing.T) {
 	}
 	byScore, thinned := make([]float64, len(scores)), make([]float64, len(scores))
 	for range draws {
-		for _, drawn := range drawByScore(scores, 40, rng) {
+		for _, drawn := range rank.Whole(scores).Draw(40, rng) {
 			byScore[drawn.Item] += float64(drawn.Score) / draws
 		}
 		items, weights := thin(40, rng, func(visit func(int, float64)) {

@@ -148,19 +148,19 @@ func (j *Judge) sampleOthers(ctx context.Context, f Fitting, rng *rand.Rand) ([]
 		})
 	})
 	rows := make([][]end, len(queries))
-	err := j.Ranker.Each(ctx, queries, func(_, i int, scores []float32) {
+	err := j.each(ctx, queries, func(i int, row rank.Row) {
 		q := queries[i]
-		v := j.look(q, scores)
+		v := j.look(q, row)
 		take := func(answer int32, weight float64) {
-			e := v.of(scores[answer])
+			e := v.of(row.At(answer))
 			rows[i] = append(rows[i], end{example{e[:], weights[i] * weight, false}, graph.Edge{Query: q, Answer: answer}})
 		}
-		for _, top := range rank.Best(scores, best, rank.Excluded) {
+		for _, top := range row.Best(best, rank.Excluded) {
 			take(top.Item, 1)
-			scores[top.Item] = rank.Excluded
+			row.Set(top.Item, rank.Excluded)
 		}
 		rng := rand.New(rand.NewPCG(f.Seed, uint64(2+i)))
-		for _, drawn := range drawByScore(scores, rest, rng) {
+		for _, drawn := range row.Draw(rest, rng) {
 			take(drawn.Item, float64(drawn.Score))
 		}
 	})

@@ -75,22 +75,27 @@ func (j *Judge) OddLoop(e graph.Edge) bool {
 // unfit reports an edge that the scorer has no say about, so that only a rule can make it likely.
 func (j *Judge) unfit(e graph.Edge) bool { return j.OddLoop(e) || j.Types.RulesOut(e) }
 
+// each visits the row of each query, on several threads.
+func (j *Judge) each(ctx context.Context, queries []graph.Query, visit func(query int, row rank.Row)) error {
+	if j.Types != nil { // misfits are all over a row
+		j.Ranker.OutlineFrom = math.MaxInt
+	}
+	return j.Ranker.EachRow(ctx, queries, visit)
+}
+
 // look takes what is no candidate out of a query's scores, and sums up the rest.
-func (j *Judge) look(q graph.Query, scores []float32) view {
+func (j *Judge) look(q graph.Query, row rank.Row) view {
 	answers := j.Logic.withCertain(q, j.Known.Answers(q))
-	known := make([]float32, len(answers))
-	for i, answer := range answers {
-		known[i], scores[answer] = scores[answer], rank.Excluded
-	}
+	known := rank.Take(row, answers)
 	if j.OddLoop(graph.Edge{Query: q, Answer: q.Entity}) {
-		scores[q.Entity] = rank.Excluded
+		row.Set(q.Entity, rank.Excluded)
 	}
-	j.Logic.exclude(q, scores)
-	j.Types.exclude(q, scores)
+	j.Logic.exclude(q, row)
+	j.Types.exclude(q, row)
 	if j.Plain != nil {
 		return view{evidence: evidence{constant: 1}, plain: j.Plain}
 	}
-	return j.viewOf(q, kernel.LogSumExp(scores), kernel.LogSumExp(known), len(answers))
+	return j.viewOf(q, row.LogSumExp(), kernel.LogSumExp(known), len(answers))
 }
 
 func (j *Judge) viewOf(q graph.Query, logTotal, logKnown float64, answers int) view {
@@ -149,14 +154,14 @@ type Answer struct {
 
 // Answers is the count best candidates for a query.
 func (j *Judge) Answers(ctx context.Context, q graph.Query, count int) (answers []Answer, err error) {
-	err = j.Ranker.Each(ctx, []graph.Query{q}, func(_, _ int, scores []float32) {
+	err = j.each(ctx, []graph.Query{q}, func(_ int, row rank.Row) {
 		derived := slices.DeleteFunc(j.Logic.derivedAnswers(q), func(e graph.Edge) bool { return j.Known.Has(e) || j.Logic.Forbids(e) })
 		own := make([]float32, len(derived))
 		for i, e := range derived {
-			own[i] = scores[e.Answer]
+			own[i] = row.At(e.Answer)
 		}
-		v := j.look(q, scores)
-		for _, best := range rank.Best(scores, count, j.none()) {
+		v := j.look(q, row)
+		for _, best := range row.Best(count, j.none()) {
 			if _, derived := j.Logic.Derivation(graph.Edge{Query: q, Answer: best.Item}.Fact()); !derived {
 				answers = append(answers, Answer{graph.Edge{Query: q, Answer: best.Item}, best.Score, j.Odds.alone(v.of(best.Score))})
 			}
@@ -172,6 +177,28 @@ func (j *Judge) Answers(ctx context.Context, q graph.Query, count int) (answers 
 		answers = answers[:min(len(answers), count)]
 	})
 	return answers, err
+}
+
+// Place is how many answers come before one in [Judge.Answers], of which the first few are given. A known answer, and
+// one that comes after all of those, is placed by its score. It is -1 for any other that is no candidate.
+func (j *Judge) Place(ctx context.Context, e graph.Edge, first []Answer) (place int, err error) {
+	if place = slices.IndexFunc(first, func(a Answer) bool { return a.Edge == e }); place >= 0 {
+		return place, nil
+	}
+	err = j.each(ctx, []graph.Query{e.Query}, func(_ int, row rank.Row) {
+		own := row.At(e.Answer)
+		if j.look(e.Query, row); !j.Known.Has(e) && row.At(e.Answer) <= j.none() {
+			return
+		}
+		place = 0
+		for _, a := range first {
+			if row.Set(a.Answer, rank.Excluded); a.Score > own || !j.Known.Has(e) {
+				place++
+			}
+		}
+		place += row.Above(max(own, j.none()))
+	})
+	return place, err
 }
 
 // examine scores the edges, asking each distinct query once, and visits them on several threads.
@@ -193,12 +220,12 @@ func (j *Judge) examine(ctx context.Context, edges []graph.Edge, visit func(edge
 	}
 	starts = append(starts, len(order))
 	own := make([]float32, len(edges))
-	return j.Ranker.Each(ctx, queries, func(_, query int, scores []float32) {
+	return j.each(ctx, queries, func(query int, row rank.Row) {
 		asked := order[starts[query]:starts[query+1]]
 		for _, i := range asked {
-			own[i] = scores[edges[i].Answer]
+			own[i] = row.At(edges[i].Answer)
 		}
-		v := j.look(queries[query], scores)
+		v := j.look(queries[query], row)
 		for _, i := range asked {
 			seen := v
 			if j.Known.Has(edges[i]) {

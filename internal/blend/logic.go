@@ -45,13 +45,13 @@ func (l *Logic) withCertain(q graph.Query, known []int32) []int32 {
 	return slices.Compact(answers)
 }
 
-func (l *Logic) exclude(q graph.Query, scores []float32) {
+func (l *Logic) exclude(q graph.Query, row rank.Row) {
 	if l == nil {
 		return
 	}
 	answers, all := l.Constraints.Forbidden(l.Settled, q)
-	if rank.Exclude(scores, answers); all {
-		kernel.Fill(scores, rank.Excluded)
+	if rank.Take(row, answers); all {
+		row.ExcludeAll()
 	}
 }
 
@@ -110,7 +110,7 @@ func (r raised) Score(pool *kernel.Pool, dst kernel.Matrix, queries []graph.Quer
 	pool.For(len(queries), func(_, lo, hi int) {
 		for i := lo; i < hi; i++ {
 			if derived, scores := r.judge.Logic.derivedAnswers(queries[i]), dst.Row(i); len(derived) > 0 {
-				v := r.judge.look(queries[i], slices.Clone(scores))
+				v := r.judge.look(queries[i], rank.Whole(slices.Clone(scores)))
 				for _, e := range derived {
 					scores[e.Answer] = r.judge.raise(v, e, scores[e.Answer])
 				}

@@ -144,22 +144,22 @@ type lead struct {
 }
 
 // leads is at most count candidates of a query whose promise reaches the floor.
-func (h *hunt) leads(q graph.Query, scores []float32, count int, floor float64) (leads []lead) {
-	v := h.look(q, scores)
-	side := func(answer int32) float64 { return h.Odds.side(v.of(scores[answer])) }
+func (h *hunt) leads(q graph.Query, row rank.Row, count int, floor float64) (leads []lead) {
+	v := h.look(q, row)
+	side := func(answer int32) float64 { return h.Odds.side(v.of(row.At(answer))) }
 	take := func(answer int32, hint float64) {
 		if logOdds := side(answer); logOdds+h.Odds.lift(hint) >= floor {
 			leads = append(leads, lead{graph.Edge{Query: q, Answer: answer}, logOdds, hint, logOdds + h.Odds.lift(hint)})
 		}
 	}
 	mayPass := func(answer int32, most float64) bool {
-		return scores[answer] > h.none() && side(answer)+h.Odds.lift(most) >= floor
+		return row.At(answer) > h.none() && side(answer)+h.Odds.lift(most) >= floor
 	}
 	for _, answer := range h.hinted(q, mayPass) {
 		take(answer, h.hint(graph.Edge{Query: q, Answer: answer}))
-		scores[answer] = rank.Excluded
+		row.Set(answer, rank.Excluded)
 	}
-	for _, best := range rank.Best(scores, count, max(h.none(), h.Odds.scoreBelow(v, floor))) {
+	for _, best := range row.Best(count, max(h.none(), h.Odds.scoreBelow(v, floor))) {
 		take(best.Item, 0)
 	}
 	slices.SortStableFunc(leads, byPromise)
@@ -171,7 +171,7 @@ func byPromise(a, b lead) int { return cmp.Compare(b.promise, a.promise) }
 // ask judges from both ends the candidates of the queries that could make the list, at most each of a query.
 func (h *hunt) ask(ctx context.Context, queries []graph.Query, each int) error {
 	rows, floor := make([][]lead, len(queries)), h.floor()
-	err := h.Ranker.Each(ctx, queries, func(_, i int, scores []float32) { rows[i] = h.leads(queries[i], scores, each, floor) })
+	err := h.each(ctx, queries, func(i int, row rank.Row) { rows[i] = h.leads(queries[i], row, each, floor) })
 	if err != nil {
 		return err
 	}

@@ -103,11 +103,11 @@ func (t *Types) eachMisfit(link graph.Link, visit func(answer int)) {
 	}
 }
 
-func (t *Types) exclude(q graph.Query, scores []float32) {
+func (t *Types) exclude(q graph.Query, row rank.Row) {
 	if t.Misfit(q) {
-		kernel.Fill(scores, rank.Excluded)
+		row.ExcludeAll()
 	} else if t != nil {
-		t.eachMisfit(q.Link, func(answer int) { scores[answer] = rank.Excluded })
+		t.eachMisfit(q.Link, func(answer int) { row.Set(int32(answer), rank.Excluded) })
 	}
 }
 

@@ -58,6 +58,9 @@ type Model struct {
 
 	Shared *kernel.SharedTable // a copy of Entities for single queries, once they no longer change; may be nil
 
+	// Unverified, if not nil, verifies a range of the floats of Entities, which lie in a file.
+	Unverified func(lo, hi int) error
+
 	// Without text, these are nil.
 	Encoder []kernel.Matrix // the weights that give phrases their operators
 	Prior   Prior
@@ -87,12 +90,7 @@ func (m *Model) Score(pool *kernel.Pool, dst kernel.Matrix, queries []graph.Quer
 		return
 	}
 	vectors := pool.Scratch(len(queries), m.Entities.Cols)
-	pool.For(len(queries), func(_, lo, hi int) {
-		for i := lo; i < hi; i++ {
-			q := queries[i]
-			m.Operator.Apply(vectors.Row(i), m.Entities.Row(int(q.Entity)), m.Links.Row(int(q.Link)))
-		}
-	})
+	m.Ask(pool, vectors, queries)
 	if m.Shared != nil && len(queries) == 1 {
 		m.Shared.Compare(pool, dst.Row(0), vectors.Row(0))
 	} else {
@@ -101,6 +99,16 @@ func (m *Model) Score(pool *kernel.Pool, dst kernel.Matrix, queries []graph.Quer
 	if m.Prior != nil {
 		m.Prior.Add(pool, dst, queries)
 	}
+}
+
+// Ask sets the vector that each query compares with the entities.
+func (m *Model) Ask(pool *kernel.Pool, dst kernel.Matrix, queries []graph.Query) {
+	pool.For(len(queries), func(_, lo, hi int) {
+		for i := lo; i < hi; i++ {
+			q := queries[i]
+			m.Operator.Apply(dst.Row(i), m.Entities.Row(int(q.Entity)), m.Links.Row(int(q.Link)))
+		}
+	})
 }
 
 // Likeness is the cosine of two rows of a table.

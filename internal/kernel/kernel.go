@@ -26,6 +26,7 @@ type routines struct {
 
 	sumExp, exponentiate func(x []float32, shift float32) float32
 	sigmoid              func(x []float32) float32
+	summarise            func(highest, sums, x []float32) // whole runs only
 	gelu                 func(x []float32)
 	negateRoot           func(x []float32, floor float32)
 

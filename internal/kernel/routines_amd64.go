@@ -74,6 +74,9 @@ func geluAVX2(x []float32)
 func negateRootAVX2(x []float32, floor float32)
 
 //go:noescape
+func summariseAVX2(highest []float32, sums []float32, x []float32)
+
+//go:noescape
 func lstmCellAVX2(hidden []float32, cell []float32, gates []float32, previous []float32)
 
 //go:noescape
@@ -170,6 +173,9 @@ func geluAVX512(x []float32)
 func negateRootAVX512(x []float32, floor float32)
 
 //go:noescape
+func summariseAVX512(highest []float32, sums []float32, x []float32)
+
+//go:noescape
 func lstmCellAVX512(hidden []float32, cell []float32, gates []float32, previous []float32)
 
 //go:noescape
@@ -198,6 +204,9 @@ func tileSquaredL2AVX512(dst *float32, dstStride int, a *float32, aStride int, b
 
 //go:noescape
 func tileBF16AVX512(dst *float32, dstStride int, a *float32, aStride int, b *float32, depth int, panels int, resume bool)
+
+//go:noescape
+func foldCRC(state *[256]byte, data []byte)
 
 //go:noescape
 func transpose8AVX2(dst *float32, dstStride int, src *float32, srcStride int, quads int)

@@ -22,6 +22,8 @@ func supported() []routines {
 	return []routines{bf16, avx512, avx2, portable}
 }
 
+var foldsCRC = cpu.X86.HasAVX512 && cpu.X86.HasAVX512VPCLMULQDQ
+
 // flushDenormals makes this thread treat denormal numbers as zero: softmax makes many, and each costs a hundred cycles.
 func flushDenormals() (before uint32) {
 	const flushResults, flushOperands = 1 << 15, 1 << 6

@@ -2,7 +2,10 @@
 
 package kernel
 
-func supported() []routines   { return []routines{portable} }
-func flushDenormals() uint32  { return 0 }
-func restoreDenormals(uint32) {}
-func prefetch([]float32)      {}
+const foldsCRC = false
+
+func foldCRC(*[256]byte, []byte) {}
+func supported() []routines      { return []routines{portable} }
+func flushDenormals() uint32     { return 0 }
+func restoreDenormals(uint32)    {}
+func prefetch([]float32)         {}

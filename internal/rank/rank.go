@@ -19,7 +19,12 @@ type Scorer interface {
 type Ranker struct {
 	Pool   *kernel.Pool
 	Scorer Scorer
-	scores kernel.Matrix
+
+	// OutlineFrom is the fewest entities whose rows [Ranker.Blocks] does not hold whole; 0 means the usual.
+	OutlineFrom int
+
+	scores   kernel.Matrix
+	outlines outlines
 }
 
 // Each scores the queries a block at a time and visits each row, on several threads. A visit may change its row.

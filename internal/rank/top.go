@@ -49,7 +49,7 @@ func (t *Top[T]) Best() []Scored[T] {
 // Best is the count highest of a row of scores, of those above floor.
 func Best(scores []float32, count int, floor float32) []Scored[int32] {
 	// The highest of a run is quick to find. The count best of those are a floor, which most runs are wholly under.
-	const run = 64
+	const run = kernel.Run
 	highest := make([]float32, 0, len(scores)/run+1)
 	for part := range slices.Chunk(scores, run) {
 		highest = append(highest, kernel.Max(part))

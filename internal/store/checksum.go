@@ -1,11 +1,13 @@
 package store
 
 import (
-	"hash/crc32"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"sync"
 	"sync/atomic"
+
+	"github.com/lacuna/lacuna/internal/kernel"
 )
 
 const (
@@ -14,9 +16,7 @@ const (
 	minBlocksPerWorker = 2
 )
 
-func checksum(data []byte) uint32 {
-	return crc32.Checksum(data, crc32.MakeTable(crc32.Castagnoli))
-}
+func checksum(data []byte) uint32 { return kernel.Checksum(data) }
 
 func blockCount(size int64) int64 {
 	return (size + blockSize - 1) / blockSize
@@ -45,6 +45,38 @@ func blockChecksums(data []byte) (sums []uint32, readable bool) {
 	work(0)
 	others.Wait()
 	return sums, !failed.Load()
+}
+
+// verifier checks an array against its checksums, and remembers the blocks that have passed.
+type verifier struct {
+	entry
+	data  []byte
+	sound []atomic.Bool
+}
+
+// verify checks the blocks that hold some bytes.
+func (v *verifier) verify(lo, hi int) error {
+	first, end := lo/blockSize, int(blockCount(int64(hi)))
+	for first < end && v.sound[first].Load() {
+		first++
+	}
+	for first < end && v.sound[end-1].Load() {
+		end--
+	}
+	if first >= end {
+		return nil
+	}
+	sums, readable := blockChecksums(v.data[first*blockSize : min(end*blockSize, len(v.data))])
+	if !readable {
+		return errUnreadable
+	}
+	if !slices.Equal(sums, v.Checksums[first:end]) {
+		return damaged("array %q fails its checksum", v.Name)
+	}
+	for block := first; block < end; block++ {
+		v.sound[block].Store(true)
+	}
+	return nil
 }
 
 // faults runs read and reports whether it hit a memory fault, which would otherwise end the process. That is how a

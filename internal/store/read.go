@@ -7,8 +7,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"slices"
 	"sync"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/edsrzf/mmap-go"
@@ -31,7 +31,7 @@ type File struct {
 
 type storedArray struct {
 	Array
-	verify func() error // does its work only once
+	verify func(lo, hi int) error // of its bytes
 }
 
 // IsModel reports whether path is a regular file that starts like a model file. It never reads from a pipe.
@@ -82,7 +82,7 @@ func OpenEmbedded(name, contents string) (*File, error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	for name, a := range f.arrays {
-		f.arrays[name] = storedArray{a.Array, func() error { return nil }}
+		f.arrays[name] = storedArray{a.Array, func(int, int) error { return nil }}
 	}
 	return f, nil
 }
@@ -159,7 +159,8 @@ func (f *File) readIndex() error {
 		}
 		end = start + e.Bytes
 		data := f.mapping[start:end]
-		f.arrays[e.Name] = storedArray{Array{e.Name, e.Type, data}, sync.OnceValue(func() error { return verify(e, data) })}
+		v := &verifier{e, data, make([]atomic.Bool, len(e.Checksums))}
+		f.arrays[e.Name] = storedArray{Array{e.Name, e.Type, data}, v.verify}
 	}
 	if end != f.size {
 		return damaged("its index does not account for all its bytes")
@@ -167,41 +168,55 @@ func (f *File) readIndex() error {
 	return nil
 }
 
-func verify(e entry, data []byte) error {
-	sums, readable := blockChecksums(data)
-	if !readable {
-		return errUnreadable
-	}
-	if !slices.Equal(sums, e.Checksums) {
-		return damaged("array %q fails its checksum", e.Name)
-	}
-	return nil
-}
-
 // Get returns the named array, verifying it on first use. The result is a view of the file: writing to it, or using
 // it after Close, crashes the program. An empty array gives nil.
 func Get[T Element](f *File, name string) ([]T, error) {
-	data, err := f.verifiedBytes(name, elementType[T]())
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", f.path, err)
+	values, verify, err := GetUnverified[T](f, name)
+	if err == nil {
+		err = verify(0, len(values))
 	}
-	return reinterpret[T](data), nil
+	if err != nil {
+		return nil, err
+	}
+	return values, nil
 }
 
-func (f *File) verifiedBytes(name, elementType string) ([]byte, error) {
+// GetUnverified is Get for a caller who verifies each range of the array just before using it, and so reads it from
+// memory only once.
+func GetUnverified[T Element](f *File, name string) (values []T, verify func(lo, hi int) error, err error) {
+	a, err := f.array(name, elementType[T]())
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", f.path, err)
+	}
+	size := int(elementSizes[a.elementType])
+	return reinterpret[T](a.data), func(lo, hi int) error {
+		f.mu.RLock()
+		defer f.mu.RUnlock()
+		err := fs.ErrClosed
+		if f.mapping != nil {
+			err = a.verify(lo*size, hi*size)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", f.path, err)
+		}
+		return nil
+	}, nil
+}
+
+func (f *File) array(name, elementType string) (storedArray, error) {
 	f.mu.RLock()
 	defer f.mu.RUnlock()
 	a, found := f.arrays[name]
 	switch {
 	case f.mapping == nil:
-		return nil, fs.ErrClosed
+		return a, fs.ErrClosed
 	case !found:
-		return nil, fmt.Errorf("the model has no array %q; train it again with this version of Lacuna", name)
+		return a, fmt.Errorf("the model has no array %q; train it again with this version of Lacuna", name)
 	case a.elementType != elementType:
-		return nil, fmt.Errorf("array %q holds %s, not %s; train the model again with this version of Lacuna",
+		return a, fmt.Errorf("array %q holds %s, not %s; train the model again with this version of Lacuna",
 			name, a.elementType, elementType)
 	}
-	return a.data, a.verify()
+	return a, nil
 }
 
 // Meta decodes the value that was given to Write, as json.Unmarshal does.

@@ -264,6 +264,22 @@ func TestDamageInAnyBlockSpoilsOnlyItsArray(t *testing.T) {
 	}
 }
 
+func TestARangeIsVerifiedByItsOwnBlocks(t *testing.T) {
+	const perBlock = blockSize / 4
+	path := tempPath(t)
+	must(t, Write(path, nil, []Array{NewArray("large", counting(3*perBlock))}))
+	file := read(t, path)
+	file[len(file)-blockSize-1]++
+	put(t, path, file)
+	_, verify, err := GetUnverified[int32](open(t, path), "large")
+	must(t, err)
+	must(t, verify(0, perBlock))
+	must(t, verify(2*perBlock, 3*perBlock))
+	for _, r := range [][2]int{{0, perBlock + 1}, {2*perBlock - 1, 2 * perBlock}, {0, 3 * perBlock}} {
+		wantError(t, verify(r[0], r[1]), path, "fails its checksum")
+	}
+}
+
 func TestEveryTruncationIsCaught(t *testing.T) {
 	path, file := tempPath(t), read(t, samplePath)
 	for size := 1; size < len(file); size++ {
@@ -347,9 +363,9 @@ func FuzzRead(f *testing.F) {
 				continue
 			}
 			total := 0
-			for name, a := range model.arrays {
+			for _, a := range model.arrays {
 				total += len(a.data)
-				if _, err := model.verifiedBytes(name, a.elementType); err != nil {
+				if err := a.verify(0, len(a.data)); err != nil {
 					wantError(t, err, "fails its checksum")
 				}
 			}

@@ -1,11 +1,11 @@
 package order
 
 import (
+	"context"
 	"slices"
 
 	"github.com/lacuna/lacuna/internal/graph"
 	"github.com/lacuna/lacuna/internal/kernel"
-	"github.com/lacuna/lacuna/internal/rank"
 )
 
 // Describe gives a row of features and a log-share for each of some edges that are not known, proposed or not.
@@ -18,8 +18,8 @@ func (s *Sources) Describe(pool *kernel.Pool, edges []graph.Edge) (features kern
 		}
 	}
 	features, logShares = kernel.NewMatrix(len(edges), Features), make([]float32, len(edges))
-	var scores kernel.Matrix
-	for part := range slices.Chunk(queries, rank.Block(s.Facts.Entities())) {
+	ranker := s.ranker(pool)
+	for part := range slices.Chunk(queries, ranker.Block()) {
 		dossiers := make([]dossier, len(part))
 		for k, q := range part {
 			for _, i := range asked[q] {
@@ -27,8 +27,7 @@ func (s *Sources) Describe(pool *kernel.Pool, edges []graph.Edge) (features kern
 			}
 			dossiers[k].asked = slices.Compact(slices.Sorted(slices.Values(dossiers[k].asked)))
 		}
-		scores.Resize(len(part), s.Facts.Entities())
-		s.compile(pool, scores, part, dossiers)
+		_ = s.investigate(context.Background(), ranker, part, dossiers) // an embedding that is not from a file cannot fail
 		for _, d := range dossiers {
 			for _, ofTheList := range []int{place, rulePlace, queryBestShare, queryRestShare, queryBestRule} {
 				d.set(ofTheList, 0) // it would tell what else was asked

@@ -3,6 +3,7 @@
 package order
 
 import (
+	"context"
 	"math"
 	"slices"
 	"sync"
@@ -52,17 +53,32 @@ type clerk struct {
 	lengths []float32 // of the entities' vectors, where known
 }
 
-// tallies is a value for each entity, most of them zero. Whoever sets one lists it as touched.
+// tallies is a value for each entity, most of them zero.
 type tallies[T any] struct {
-	of      []T
+	places  []int32 // for each entity, that of its value; the first value stays zero
+	values  []T
 	touched []int32
+}
+
+func newTallies[T any](entities int) tallies[T] {
+	return tallies[T]{places: make([]int32, entities), values: make([]T, 1)}
+}
+
+func (t *tallies[T]) of(entity int32) *T { return &t.values[t.places[entity]] }
+
+// touch is of for a value that is to be changed.
+func (t *tallies[T]) touch(entity int32) *T {
+	if t.places[entity] == 0 {
+		t.places[entity], t.values, t.touched = int32(len(t.values)), append(t.values, *new(T)), append(t.touched, entity)
+	}
+	return t.of(entity)
 }
 
 func (t *tallies[T]) reset() {
 	for _, e := range t.touched {
-		t.of[e] = *new(T)
+		t.places[e] = 0
 	}
-	t.touched = t.touched[:0]
+	t.values, t.touched = t.values[:1], t.touched[:0]
 }
 
 func (s *Sources) clerk() *clerk {
@@ -71,30 +87,37 @@ func (s *Sources) clerk() *clerk {
 	}
 	entities := s.Facts.Entities()
 	c := &clerk{Sources: s, places: make([]int32, entities), fits: make([]float32, s.Embedding.Links.Rows), lengths: make([]float32, entities)}
-	c.votes.of, c.twoAway.of = make([]ballot, entities), make([]reach, entities)
+	c.votes, c.twoAway = newTallies[ballot](entities), newTallies[reach](entities)
 	return c
 }
 
+// investigate fills a dossier for each query. The ranker's scorer is the embedding.
+func (s *Sources) investigate(ctx context.Context, ranker *rank.Ranker, queries []graph.Query, dossiers []dossier) error {
+	return ranker.Blocks(ctx, queries, func(first int, rows []rank.Row) {
+		s.compile(ranker.Pool, rows, queries[first:], dossiers[first:])
+	})
+}
+
+func (s *Sources) ranker(pool *kernel.Pool) *rank.Ranker {
+	return &rank.Ranker{Pool: pool, Scorer: s.Embedding}
+}
+
 // compile turns the embedding's scores for some queries into log-shares, and fills a dossier for each.
-func (s *Sources) compile(pool *kernel.Pool, scores kernel.Matrix, queries []graph.Query, dossiers []dossier) {
-	s.Embedding.Score(pool, scores, queries)
-	pool.For(len(queries), func(_, lo, hi int) {
+func (s *Sources) compile(pool *kernel.Pool, rows []rank.Row, queries []graph.Query, dossiers []dossier) {
+	pool.For(len(rows), func(_, lo, hi int) {
 		c := s.clerk()
 		defer s.clerks.Put(c)
 		for i := lo; i < hi; i++ {
 			dossiers[i].Query = queries[i]
-			c.compile(&dossiers[i], scores.Row(i))
+			c.compile(&dossiers[i], rows[i])
 		}
 	})
 }
 
-func (c *clerk) compile(d *dossier, scores []float32) {
+func (c *clerk) compile(d *dossier, scores rank.Row) {
 	known := c.Facts.Answers(d.Query)
-	knownScores := make([]float32, len(known))
-	for i, answer := range known {
-		knownScores[i], scores[answer] = scores[answer], rank.Excluded
-	}
-	logTotal := float32(kernel.LogSumExp(scores))
+	knownScores := rank.Take(scores, known)
+	logTotal := float32(scores.LogSumExp())
 	if logTotal == rank.Excluded { // every entity is a known answer
 		logTotal = 0
 	}
@@ -105,8 +128,8 @@ func (c *clerk) compile(d *dossier, scores []float32) {
 	d.logShares = slices.Grow(d.logShares[:0], len(d.candidates))
 	rest := 1.0
 	for _, candidate := range d.candidates {
-		d.logShares = append(d.logShares, scores[candidate]-logTotal)
-		rest -= math.Exp(float64(scores[candidate] - logTotal))
+		logShare := scores.At(candidate) - logTotal
+		d.logShares, rest = append(d.logShares, logShare), rest-math.Exp(float64(logShare))
 	}
 	d.logRest = float32(math.Log(max(rest, 1e-6)))
 	c.describeScores(d, logTotal)
@@ -120,13 +143,13 @@ func (c *clerk) compile(d *dossier, scores []float32) {
 		c.places[candidate] = 0
 	}
 	for i, answer := range known {
-		scores[answer] = knownScores[i]
+		scores.Set(answer, knownScores[i])
 	}
-	kernel.Shift(scores, -logTotal)
+	scores.Shift(-logTotal)
 }
 
 // propose lists the embedding's best, and then the best of the others by the rules and by the text.
-func (c *clerk) propose(d *dossier, scores []float32) {
+func (c *clerk) propose(d *dossier, scores rank.Row) {
 	if d.asked != nil {
 		c.takeAsked(d)
 		return
@@ -138,12 +161,12 @@ func (c *clerk) propose(d *dossier, scores []float32) {
 			c.places[b.Item] = int32(len(d.candidates))
 		}
 	}
-	open := func(e int32) bool { return c.places[e] == 0 && scores[e] > rank.Excluded }
-	take(rank.Best(scores, byEmbedding, rank.Excluded))
+	open := func(e int32) bool { return c.places[e] == 0 && scores.At(e) > rank.Excluded }
+	take(scores.Best(byEmbedding, rank.Excluded))
 
 	top := rank.NewTop[int32](byRules, 0)
 	for _, e := range c.votes.touched {
-		if odds := c.votes.of[e].odds; odds > top.Floor() && open(e) {
+		if odds := c.votes.of(e).odds; odds > top.Floor() && open(e) {
 			top.Add(e, odds)
 		}
 	}
@@ -152,7 +175,7 @@ func (c *clerk) propose(d *dossier, scores []float32) {
 	top = rank.NewTop[int32](byText, rank.Excluded)
 	for _, e := range c.Text.partners(d.Entity) {
 		if open(e) {
-			top.Add(e, scores[e])
+			top.Add(e, scores.At(e))
 		}
 	}
 	take(top.Best())

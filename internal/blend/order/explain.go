@@ -1,6 +1,7 @@
 package order
 
 import (
+	"context"
 	"slices"
 
 	"github.com/lacuna/lacuna/internal/graph"
@@ -27,13 +28,13 @@ type Move struct {
 }
 
 // Moves weighs each kind of evidence in which an answer differs from that mean. It is nil for one that no source proposes.
-func (s *Scorer) Moves(pool *kernel.Pool, e graph.Edge) (moves []Move) {
+func (s *Scorer) Moves(ctx context.Context, pool *kernel.Pool, e graph.Edge) (moves []Move, err error) {
 	dossiers := make([]dossier, 1)
-	s.compile(pool, kernel.NewMatrix(1, s.Candidates()), []graph.Query{e.Query}, dossiers)
+	err = s.investigate(ctx, s.ranker(pool), []graph.Query{e.Query}, dossiers)
 	d := &dossiers[0]
 	at := slices.Index(d.candidates, e.Answer)
 	if at < 0 {
-		return nil
+		return nil, err
 	}
 	say := func() (mean float32) {
 		for _, w := range s.weights.networks() {
@@ -58,5 +59,5 @@ func (s *Scorer) Moves(pool *kernel.Pool, e graph.Edge) (moves []Move) {
 		}
 		copy(d.row(at), own)
 	}
-	return moves
+	return moves, nil
 }

@@ -31,13 +31,14 @@ func (s *Sources) ask(ctx context.Context, pool *kernel.Pool, facts []graph.Fact
 		}
 	}
 	const mostAtOnce = 192 // between two looks at the clock
-	dossiers, scores, done := make([]dossier, len(queries)), kernel.Matrix{}, 0
-	for part := range slices.Chunk(queries, min(rank.Block(s.Facts.Entities()), mostAtOnce)) {
+	dossiers, ranker, done := make([]dossier, len(queries)), s.ranker(pool), 0
+	for part := range slices.Chunk(queries, min(ranker.Block(), mostAtOnce)) {
 		if ctx.Err() != nil || passed(deadline) {
 			break
 		}
-		scores.Resize(len(part), s.Facts.Entities())
-		s.compile(pool, scores, part, dossiers[done:])
+		if err := s.investigate(ctx, ranker, part, dossiers[done:]); err != nil {
+			return nil, err
+		}
 		done += len(part)
 		observe(float64(done) / float64(len(queries)))
 	}

@@ -3,8 +3,10 @@ package order
 import (
 	"slices"
 
+	"github.com/lacuna/lacuna/internal/embed"
 	"github.com/lacuna/lacuna/internal/graph"
 	"github.com/lacuna/lacuna/internal/kernel"
+	"github.com/lacuna/lacuna/internal/rank"
 )
 
 // Scorer ranks by the blend. One goroutine uses it at a time.
@@ -33,37 +35,48 @@ func (s *Scorer) Candidates() int { return s.Facts.Entities() }
 
 // Score gives each entity its log-share under the embedding, and adds the network's say to that of each candidate.
 func (s *Scorer) Score(pool *kernel.Pool, dst kernel.Matrix, queries []graph.Query) {
+	s.Embedding.Score(pool, dst, queries)
+	s.Revise(pool, rank.RowsOf(dst), queries)
+}
+
+// Base is the embedding.
+func (s *Scorer) Base() *embed.Model { return s.Embedding }
+
+// Revise is the part of Score that follows the embedding's.
+func (s *Scorer) Revise(pool *kernel.Pool, rows []rank.Row, queries []graph.Query) {
 	s.dossiers = slices.Grow(s.dossiers[:0], len(queries))[:len(queries)]
-	s.compile(pool, dst, queries, s.dossiers)
+	s.compile(pool, rows, queries, s.dossiers)
 	for first := 0; first < len(queries); first += chunk {
 		part := s.dossiers[first:min(first+chunk, len(queries))]
 		for fold, w := range s.weights.networks() {
 			s.network.forward(pool, w, part)
 			for i, d := range part {
-				scores := dst.Row(first + i)
+				scores := rows[first+i]
 				for k, say := range s.network.says(i) {
 					if candidate := d.candidates[k]; !s.fresh {
-						scores[candidate] += say / folds
+						add(scores, candidate, say/folds)
 					} else if foldOf(d.Entity, candidate) == fold {
-						scores[candidate] += say
+						add(scores, candidate, say)
 					}
 				}
 			}
 		}
 		for i := range part {
-			s.spare(&part[i], dst.Row(first+i))
+			s.spare(&part[i], rows[first+i])
 		}
 	}
 }
 
+func add(scores rank.Row, entity int32, say float32) { scores.Set(entity, scores.At(entity)+say) }
+
 // spare keeps the embedding's share for what the networks cannot judge: a known answer, and an entity that only a text
 // has. No held-out fact is about such an entity, so they would take it for never being right.
-func (s *Scorer) spare(d *dossier, scores []float32) {
+func (s *Scorer) spare(d *dossier, scores rank.Row) {
 	isStranger := func(e int32) bool { return s.Text != nil && s.Facts.Degree(e) == 0 }
 	var before, after []float32
 	for k, candidate := range d.candidates {
 		if !isStranger(candidate) && !isStranger(d.Entity) {
-			before, after = append(before, d.logShares[k]), append(after, scores[candidate])
+			before, after = append(before, d.logShares[k]), append(after, scores.At(candidate))
 		}
 	}
 	usualSay := float32(0)
@@ -72,11 +85,11 @@ func (s *Scorer) spare(d *dossier, scores []float32) {
 	}
 	for k, candidate := range d.candidates {
 		if isStranger(candidate) || isStranger(d.Entity) {
-			scores[candidate] = d.logShares[k] + usualSay
+			scores.Set(candidate, d.logShares[k]+usualSay)
 		}
 	}
 	for _, answer := range s.Facts.Answers(d.Query) {
-		scores[answer] += usualSay
+		add(scores, answer, usualSay)
 	}
 }
 

@@ -35,13 +35,13 @@ func (c *clerk) describeGraph(d *dossier) {
 	c.Habits.Fits(c.fits, back)
 	room := make([]int32, mostLastSteps)
 	for i, candidate := range d.candidates {
-		row, two := d.row(i), c.twoAway.of[candidate]
+		row, two := d.row(i), c.twoAway.of(candidate)
 		row[itself], row[pathsOfTwo], row[narrowPathsOfTwo] = 2*flag(candidate == d.Entity), squash(two.paths), faint(two.chance/10)
 
 		links, targets := g.Edges(candidate)
 		sample, three := some(targets, mostLastSteps, room), float32(0)
 		for _, last := range sample {
-			three += c.twoAway.of[last].chance / float32(len(sample))
+			three += c.twoAway.of(last).chance / float32(len(sample))
 		}
 		row[pathsOfThree], row[degree] = faint(three), squash(len(targets))
 
@@ -62,10 +62,7 @@ func (c *clerk) spread(neighbours []int32) {
 		if _, ends := c.Facts.Edges(middle); len(ends) <= mostNextSteps {
 			chance := 1 / float32(len(ends))
 			for _, end := range ends {
-				r := &c.twoAway.of[end]
-				if r.paths == 0 {
-					c.twoAway.touched = append(c.twoAway.touched, end)
-				}
+				r := c.twoAway.touch(end)
 				r.paths, r.chance = r.paths+1, r.chance+chance
 			}
 		}

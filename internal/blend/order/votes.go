@@ -20,10 +20,7 @@ func (c *clerk) countVotes(q graph.Query) {
 	for hit := range c.Rules.Hits(q) {
 		kind, narrow := min(hit.Length, 3), hit.Weight/float32(len(hit.Answers))
 		for _, answer := range hit.Answers {
-			b := &c.votes.of[answer]
-			if b.count == 0 && b.denial == 0 {
-				c.votes.touched = append(c.votes.touched, answer)
-			}
+			b := c.votes.touch(answer)
 			if hit.Denies {
 				b.denial = max(b.denial, hit.Weight)
 				continue
@@ -41,7 +38,7 @@ func (c *clerk) countVotes(q graph.Query) {
 func (c *clerk) describeRules(d *dossier) {
 	odds := make([]float32, len(d.candidates))
 	for i, candidate := range d.candidates {
-		row, b := d.row(i), &c.votes.of[candidate]
+		row, b := d.row(i), c.votes.of(candidate)
 		row[ruleOdds], row[ruleLogOdds], row[ruleBest], row[ruleSecond] = 3*b.odds, faint(b.odds), 3*b.best, 3*b.second
 		row[ruleSum], row[ruleCount], row[ruleNarrow], row[ruleDenial] = squash(4*b.sum), squash(b.count), faint(b.narrow), b.denial
 		for kind, weight := range b.byLength {
@@ -51,7 +48,7 @@ func (c *clerk) describeRules(d *dossier) {
 	}
 	slices.SortFunc(odds, func(a, b float32) int { return cmp.Compare(b, a) })
 	for i, candidate := range d.candidates {
-		better, _ := slices.BinarySearchFunc(odds, c.votes.of[candidate].odds, func(a, b float32) int { return cmp.Compare(b, a) })
+		better, _ := slices.BinarySearchFunc(odds, c.votes.of(candidate).odds, func(a, b float32) int { return cmp.Compare(b, a) })
 		d.row(i)[rulePlace], d.row(i)[queryBestRule] = squash(better), 3*odds[0]
 	}
 }

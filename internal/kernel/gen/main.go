@@ -20,6 +20,7 @@ func main() {
 		t.arithmetic()
 		t.reductions()
 		t.activations()
+		t.runs()
 		t.lstm()
 		t.optimisers()
 		t.packing()
@@ -27,6 +28,7 @@ func main() {
 		tables.WriteString(t.table())
 	}
 	avx512.tile("tileBF16", dotBF16)
+	avx512.foldCRC()
 	transpose8()
 	system()
 	Generate()
