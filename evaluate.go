@@ -38,29 +38,42 @@ type Evaluation struct {
 // Evaluate ranks the head and the tail of each test fact among all entities. The model's own facts, its validation
 // facts, the test facts and the filters are no rivals. Candidates that tie share the mean of their ranks.
 func (m *Model) Evaluate(ctx context.Context, test *Facts, filters ...*Facts) (Evaluation, error) {
-	return evaluate(ctx, nil, m.use, test, filters)
+	return m.evaluate(ctx, nil, m.use, test, filters)
 }
 
 // EvaluateEmbedding is [Model.Evaluate] without the default model's blend.
 func (m *Model) EvaluateEmbedding(ctx context.Context, test *Facts, filters ...*Facts) (Evaluation, error) {
-	return evaluate(ctx, nil, m.useEmbedding, test, filters)
+	return m.evaluate(ctx, nil, m.useEmbedding, test, filters)
 }
 
 // Evaluate is [Model.Evaluate], with the queries divided among the ranks. Each opens the model, and each gets the result.
 func (c *Cluster) Evaluate(ctx context.Context, m *Model, test *Facts, filters ...*Facts) (Evaluation, error) {
-	return evaluate(ctx, c.team(), m.use, test, filters)
+	return m.evaluate(ctx, c.team(), m.use, test, filters)
 }
 
 // EvaluateEmbedding is the same for [Model.EvaluateEmbedding].
 func (c *Cluster) EvaluateEmbedding(ctx context.Context, m *Model, test *Facts, filters ...*Facts) (Evaluation, error) {
-	return evaluate(ctx, c.team(), m.useEmbedding, test, filters)
+	return m.evaluate(ctx, c.team(), m.useEmbedding, test, filters)
 }
 
-func evaluate(ctx context.Context, t *team.Team, use func(func(*contents, *blend.Judge) error) error, test *Facts, filters []*Facts) (e Evaluation, err error) {
+func (m *Model) evaluate(ctx context.Context, t *team.Team, use func(func(*contents, *blend.Judge) error) error, test *Facts, filters []*Facts) (e Evaluation, err error) {
 	if test.Len() == 0 {
 		return e, errors.New("there are no facts to evaluate on")
 	}
+	if err := checkDevice(m.Device); err != nil {
+		return e, err
+	}
+	gpu, err := Observer{}.openGPU(m.Device, float64(2*test.Len())*m.Info().Settings.QueryWork(m.Info().Entities))
+	if err != nil {
+		return e, err
+	}
+	if gpu != nil {
+		defer gpu.Close()
+	}
 	err = use(func(c *contents, judge *blend.Judge) error {
+		if gpu != nil {
+			judge.Ranker.Pool.Accelerator = gpu
+		}
 		facts, unseen := c.index(test)
 		graphs := []*graph.Graph{c.known}
 		for _, filter := range filters {

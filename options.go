@@ -24,6 +24,7 @@ type Options struct {
 	Dim     int           // complex numbers for complex and rotate
 	Seed    uint64
 	Threads int      // which changes no result
+	Device  string   // "auto", "cpu" or "cuda"
 	Cluster *Cluster // the ranks that share the work; nil for one process
 
 	Names []Name // of entities and relations; reasons show the first of each
@@ -150,7 +151,7 @@ func (o Options) Check() error {
 	if err := s.Check(); err != nil {
 		return &OptionError{err.Error()}
 	}
-	if err := checkEncoder(s.Encoder); err != nil {
+	if err := cmp.Or(checkEncoder(s.Encoder), checkDevice(o.Device)); err != nil {
 		return err
 	}
 	switch {

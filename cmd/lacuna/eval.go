@@ -21,6 +21,7 @@ type evalCommand struct {
 	PerRelation bool     `xor:"each" help:"Give a row for each relation."`
 	formatFlag
 	threadsFlag
+	deviceFlag
 	inputFlags
 }
 
@@ -35,6 +36,7 @@ func (c *evalCommand) Run(ctx context.Context, out *console) (err error) {
 		return err
 	}
 	return c.withModel(c.Model, out, func(model *lacuna.Model) error {
+		model.Device = c.Device
 		if out.follows() && (c.Judged || c.Paths != nil) {
 			return nil
 		}

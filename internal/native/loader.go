@@ -5,7 +5,9 @@ package native
 import "github.com/ebitengine/purego"
 
 // Open MPI's plugins need its symbols to be global.
-func open(name string) (uintptr, error) { return purego.Dlopen(name, purego.RTLD_NOW|purego.RTLD_GLOBAL) }
+func open(name string) (uintptr, error) {
+	return purego.Dlopen(name, purego.RTLD_NOW|purego.RTLD_GLOBAL)
+}
 
 func symbol(handle uintptr, name string) (uintptr, error) { return purego.Dlsym(handle, name) }
 
@@ -16,6 +18,3 @@ func Call(function uintptr, arguments ...uintptr) int32 {
 	result, _, _ := purego.SyscallN(function, arguments...)
 	return int32(result)
 }
-
-// Bind makes a Go function of a C one, for signatures that Call cannot take.
-func Bind(function any, address uintptr) { purego.RegisterFunc(function, address) }

@@ -12,6 +12,3 @@ func symbol(uintptr, string) (uintptr, error) { return 0, errNoLoader }
 
 // Call is never reached, as no library opens.
 func Call(uintptr, ...uintptr) int32 { panic(errNoLoader) }
-
-// Bind is never reached either.
-func Bind(any, uintptr) { panic(errNoLoader) }
