@@ -98,7 +98,7 @@ type formatFlag struct {
 
 // Validate is kong's hook, so that the refusal comes before the work.
 func (f formatFlag) Validate() error {
-	if f.format() == rows.Parquet && term.IsTerminal(int(os.Stdout.Fd())) {
+	if f.format() == rows.Parquet && printsToTerminal() {
 		return errors.New("--format parquet is not for a terminal; send it to a file, as in > rows.parquet")
 	}
 	return nil
@@ -114,11 +114,14 @@ func (f factFormatFlag) forRows() formatFlag { return formatFlag(f) }
 // Validate is kong's hook.
 func (f factFormatFlag) Validate() error { return f.forRows().Validate() }
 
+// printsToTerminal is false under mpirun, which gives each rank a terminal wherever its own output goes.
+func printsToTerminal() bool { return term.IsTerminal(int(os.Stdout.Fd())) && !lacuna.UnderMPI() }
+
 func (f formatFlag) format() rows.Format {
 	switch {
 	case f.Format != nil:
 		return *f.Format
-	case term.IsTerminal(int(os.Stdout.Fd())):
+	case printsToTerminal():
 		return rows.Table
 	}
 	return rows.TSV

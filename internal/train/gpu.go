@@ -24,7 +24,7 @@ func (s Settings) NotOnGPU() string {
 // GPUBytes estimates what a run holds on a GPU.
 func (s Settings) GPUBytes(g Shape) float64 {
 	const library = 300e6
-	training, _ := s.Bytes(Shape{Entities: g.Entities}, 1)
+	training, _ := s.Bytes(Shape{Entities: g.Entities, Facts: s.Batch, Queries: s.Batch}, 1) // the facts stay behind
 	return library + 1.1*training
 }
 

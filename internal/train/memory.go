@@ -20,7 +20,7 @@ func (s Settings) Bytes(g Shape, ranks int) (training, kept float64) {
 	if s.Samples != All {
 		shared = min(shared, float64(s.Samples))
 	}
-	batch := float * (float64(s.Batch)*(2*shared/float64(ranks)+8*float64(s.Floats())) + 2*shared/float64(ranks)*float64(s.Floats()))
 	groups := min(float64(2*g.Facts), float64(g.Queries+2*g.Facts/s.groupLimit()))
+	batch := float * (min(float64(s.Batch), groups)*(2*shared/float64(ranks)+8*float64(s.Floats())) + 2*shared/float64(ranks)*float64(s.Floats()))
 	return copies*table + batch + perGroup*groups + perEntity*rows, kept
 }
