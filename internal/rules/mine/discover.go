@@ -1,6 +1,7 @@
 package mine
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/lacuna/lacuna/internal/graph"
@@ -31,7 +32,22 @@ type chain struct {
 // survey is the chains that join the ends of a sample of a relation's facts.
 type survey struct {
 	chains []chain
-	byFact [][]int32 // shortest first, for the first of the miner's facts
+	found  []int32 // for each of the first of the miner's facts: its chains, shortest first, and then endOfFact
+}
+
+const endOfFact = -1
+
+// byFact yields the number of each surveyed fact, and its chains.
+func (s *survey) byFact() iter.Seq2[int, []int32] {
+	return func(yield func(int, []int32) bool) {
+		for fact, rest := 0, s.found; len(rest) > 0; fact++ {
+			end := slices.Index(rest, endOfFact)
+			if !yield(fact, rest[:end]) {
+				return
+			}
+			rest = rest[end+1:]
+		}
+	}
 }
 
 // half is a walk from one end of a fact. Two that meet make a path.
@@ -59,37 +75,45 @@ type surveyor struct {
 	ids      map[path]int32
 	lastHalf []int32 // by entity: 1 + the index of a half that ends there
 	out, in  [(walk.Longest+1)/2 + 1][]half
-	found    []int32
+	fact     int32 // the current one, counting from 1
 	spent    int
 }
 
 func (m *miner) surveys() []survey {
-	surveys := make([]survey, len(m.facts))
-	m.each(len(surveys), func() func(int) {
+	found := make([][]int32, len(m.facts))
+	chains := collect(m, len(m.facts), func() func(int) []chain {
 		s := &surveyor{miner: m, ids: map[path]int32{}, lastHalf: make([]int32, m.graph.Entities())}
-		return func(relation int) { surveys[relation] = s.run(m.facts[relation]) }
+		return func(relation int) []chain {
+			s.run(relation)
+			found[relation] = s.found
+			return s.chains
+		}
 	})
+	share(m.Team, found)
+	surveys := make([]survey, len(chains))
+	for relation := range surveys {
+		surveys[relation] = survey{chains[relation], found[relation]}
+	}
 	return surveys
 }
 
-func (s *surveyor) run(facts []graph.Fact) survey {
-	s.survey, s.spent = survey{}, 0
+func (s *surveyor) run(relation int) {
+	s.survey, s.spent, s.fact = survey{}, 0, 0
 	clear(s.ids)
 	// Half of the work is shared equally and half by size.
-	budget := int(float64(s.work()/2) * (1/float64(len(s.facts)) + float64(len(facts))/float64(s.graph.Len()+1)))
-	for _, f := range facts {
+	budget := int(float64(s.work/2) * (1/float64(len(s.facts)) + float64(s.sizes[relation])/float64(s.graph.Len()+1)))
+	for _, f := range s.facts[relation] {
 		if s.spent > budget || s.ctx.Err() != nil {
 			break
 		}
+		s.fact++
 		s.findPaths(f)
-		s.byFact = append(s.byFact, slices.Clone(s.found))
+		s.found = append(s.found, endOfFact)
 	}
 	s.keep(func(i int) bool { return int(s.chains[i].seen) >= s.leastSeen() })
-	return s.survey
 }
 
 func (s *surveyor) findPaths(f graph.Fact) {
-	s.found = s.found[:0]
 	// The longer halves start at the end that has fewer edges.
 	from, to := f.Head, f.Tail
 	if s.graph.Degree(from) > s.graph.Degree(to) {
@@ -181,8 +205,8 @@ func (s *surveyor) note(c *chain, f graph.Fact) {
 		s.ids[c.path], s.chains = id, append(s.chains, *c)
 		s.spent += newChainWork
 	}
-	if own, fact := &s.chains[id], int32(len(s.byFact)+1); own.lastSeen != fact {
-		own.lastSeen = fact
+	if own := &s.chains[id]; own.lastSeen != s.fact {
+		own.lastSeen = s.fact
 		own.seen++
 		s.found = append(s.found, id)
 	}
@@ -197,13 +221,13 @@ func (s *survey) keep(wanted func(i int) bool) {
 			ids[i], kept = int32(len(kept)), append(kept, c)
 		}
 	}
-	s.chains = kept
-	for i, old := range s.byFact {
-		s.byFact[i] = old[:0]
-		for _, id := range old {
-			if ids[id] >= 0 {
-				s.byFact[i] = append(s.byFact[i], ids[id])
-			}
+	var found []int32
+	for _, id := range s.found {
+		if id == endOfFact {
+			found = append(found, id)
+		} else if ids[id] >= 0 {
+			found = append(found, ids[id])
 		}
 	}
+	s.chains, s.found = kept, found
 }

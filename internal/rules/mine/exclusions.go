@@ -22,17 +22,29 @@ type overlap struct {
 	example  graph.Fact
 }
 
-// exclusions mines the rules that a relation rules out another, or its own reverse.
-func (m *miner) exclusions() []Mined {
-	mined := make([][]Mined, len(m.facts))
-	m.each(len(mined), func() func(int) {
-		return func(relation int) { mined[relation] = m.excludedBy(int32(relation)) }
-	})
-	return slices.Concat(mined...)
+// exclusion is the rule that where a relation holds, a link does not.
+type exclusion struct {
+	link    graph.Link
+	weight  float32
+	support int
+	example graph.Fact
 }
 
-func (m *miner) excludedBy(relation int32) (mined []Mined) {
-	x, y, own, facts := rules.Variable(0), rules.Variable(1), graph.Forward(relation), len(m.facts[relation])
+// exclusions mines the rules that a relation rules out another, or its own reverse.
+func (m *miner) exclusions() (mined []Mined) {
+	x, y := rules.Variable(0), rules.Variable(1)
+	for relation, found := range collect(m, len(m.facts), func() func(int) []exclusion { return m.excludedBy }) {
+		for _, e := range found {
+			denial := rules.Formula{Op: rules.Not, Parts: []rules.Formula{linked(x, e.link, y)}}
+			rule := implication(e.weight, []string{"X", "Y"}, []rules.Formula{linked(x, graph.Forward(int32(relation)), y)}, denial)
+			mined = append(mined, Mined{rule, e.support, m.sizes[relation], rules.Binding{e.example.Head, e.example.Tail}})
+		}
+	}
+	return mined
+}
+
+func (m *miner) excludedBy(relation int) (found []exclusion) {
+	own, sampled := graph.Forward(int32(relation)), len(m.facts[relation])
 	for i, o := range m.overlaps(relation) {
 		l := graph.Link(i)
 		// There is at most one of these for each relation, so it needs less evidence.
@@ -40,18 +52,16 @@ func (m *miner) excludedBy(relation int32) (mined []Mined) {
 		if !oneWay && o.expected < surprise*max(float64(o.observed), 0.5) {
 			continue
 		}
-		support := facts - o.observed
-		if weight := m.weigh(support, smoothed(float64(support), float64(facts))); weight > 0 {
-			denial := rules.Formula{Op: rules.Not, Parts: []rules.Formula{linked(x, l, y)}}
-			rule := implication(weight, []string{"X", "Y"}, []rules.Formula{linked(x, own, y)}, denial)
-			mined = append(mined, Mined{rule, support, facts, rules.Binding{o.example.Head, o.example.Tail}})
+		support := (sampled - o.observed) * m.sizes[relation] / sampled
+		if weight := m.weigh(support, smoothed(float64(sampled-o.observed), float64(sampled))); weight > 0 {
+			found = append(found, exclusion{l, weight, support, o.example})
 		}
 	}
-	return mined
+	return found
 }
 
 // overlaps compares a relation with every link.
-func (m *miner) overlaps(relation int32) []overlap {
+func (m *miner) overlaps(relation int) []overlap {
 	overlaps := make([]overlap, len(m.starts))
 	for _, f := range m.facts[relation] {
 		// Going through the links of the end with fewer edges avoids the hubs.
@@ -66,7 +76,7 @@ func (m *miner) overlaps(relation int32) []overlap {
 			}
 			o := &overlaps[q.Link^turn]
 			o.chances++
-			o.expected += min(1, float64(len(out)*len(in))/float64(len(m.facts[graph.RelationOf(q.Link)])+1))
+			o.expected += min(1, float64(len(out)*len(in))/float64(m.sizes[graph.RelationOf(q.Link)]+1))
 			if _, joined := slices.BinarySearch(out, far); joined {
 				o.observed++
 			} else {

@@ -41,10 +41,15 @@ func (m *miner) measure(surveys []survey, work int) {
 			groups[id] = append(groups[id], c)
 		}
 	}
-	m.each(len(groups), func() func(int) {
+	tallies := collect(m, len(groups), func() func(int) []tally {
 		g := &gauge{m, walk.New(m.graph)}
-		return func(i int) { g.weighGroup(groups[i], work/len(groups)) }
+		return func(i int) []tally { return g.weighGroup(groups[i], work/len(groups)) }
 	})
+	for i, group := range groups {
+		for j, t := range tallies[i] {
+			group[j].tally = t
+		}
+	}
 }
 
 // gauge is one thread's means to measure chains.
@@ -75,7 +80,7 @@ func (c count) plus(pairs int, say float64) count {
 func (t *trial) estimate(c count) int { return int(math.Round(float64(c.all) / t.share)) }
 
 // weighGroup follows a path from both ends. The counts come from the better sample, and the confidence from both.
-func (g *gauge) weighGroup(group []*chain, work int) {
+func (g *gauge) weighGroup(group []*chain, work int) (tallies []tally) {
 	a, aUsable := g.try(group[0].path, work/2)
 	b, bUsable := g.try(group[0].reversed(), work/2)
 	for _, c := range group {
@@ -88,12 +93,14 @@ func (g *gauge) weighGroup(group []*chain, work int) {
 		if a.share < 1 && (b.share == 1 || b.fruitful > a.fruitful) {
 			better, support = &b, inB
 		}
-		c.tally = tally{exact: a.share == 1 && b.share == 1}
+		t := tally{exact: a.share == 1 && b.share == 1}
 		if aUsable && bUsable && support.all >= g.leastSeen() {
-			c.support, c.groundings = better.estimate(support), better.estimate(better.reached)
-			c.weight = g.weigh(c.support, smoothed((inA.say+inB.say)/2, (a.reached.say+b.reached.say)/2))
+			t.support, t.groundings = better.estimate(support), better.estimate(better.reached)
+			t.weight = g.weigh(t.support, smoothed((inA.say+inB.say)/2, (a.reached.say+b.reached.say)/2))
 		}
+		tallies = append(tallies, t)
 	}
+	return tallies
 }
 
 func (g *gauge) try(p path, work int) (t trial, usable bool) {
@@ -122,7 +129,7 @@ func (g *gauge) try(p path, work int) (t trial, usable bool) {
 			}
 		}
 	}
-	t.share = float64(tried) / float64(len(starts))
+	t.share = float64(tried) / float64(g.holders[p.links[0]])
 	return t, true
 }
 

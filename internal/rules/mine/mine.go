@@ -5,14 +5,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"sync/atomic"
 
 	"github.com/lacuna/lacuna/internal/graph"
 	"github.com/lacuna/lacuna/internal/kernel"
 	"github.com/lacuna/lacuna/internal/rules"
-	"github.com/lacuna/lacuna/internal/rules/walk"
+	"github.com/lacuna/lacuna/internal/team"
 )
 
 // Mined is a rule and the evidence for it. Its Weight is its smoothed confidence, in which a chain's groundings from
@@ -35,25 +34,26 @@ type Result struct {
 // miner is what the searches for each kind of rule share.
 type miner struct {
 	Options
+	sample
 	ctx     context.Context
 	pool    *kernel.Pool
 	graph   *graph.Graph
-	facts   [][]graph.Fact // by relation, in random order
-	starts  [][]int32      // by link, in random order
-	doubted atomic.Bool    // a rule had enough support, but not enough confidence
+	work    int         // what each stage of the search for chains may spend, in about the time it takes to read an edge
+	doubted atomic.Bool // a rule had enough support, but not enough confidence
+	err     error       // of a context that has ended on some rank
 }
 
 // Graph mines implications, inverses, chains, rules with a constant and exclusions. The rules do not depend on the
-// number of threads.
+// number of threads or ranks. If the context ends on one rank, all return the same error.
 func Graph(ctx context.Context, pool *kernel.Pool, g *graph.Graph, relations int, opt Options) (Result, error) {
 	if err := opt.check(); err != nil {
 		return Result{}, err
 	}
 	m := newMiner(ctx, pool, g, relations, opt.withDefaults(g))
 	chains, explained := m.mineChains()
-	mined := slices.Concat(chains, m.constants(explained), m.exclusions())
-	if err := ctx.Err(); err != nil {
-		return Result{}, err
+	mined := slices.Concat(chains, m.constants(explained, mostProperties), m.exclusions())
+	if m.err != nil {
+		return Result{}, m.err
 	}
 	slices.SortStableFunc(mined, func(a, b Mined) int { return cmp.Or(cmp.Compare(b.Weight, a.Weight), b.Support-a.Support) })
 	result := Result{Rules: mined, Options: m.Options}
@@ -64,23 +64,21 @@ func Graph(ctx context.Context, pool *kernel.Pool, g *graph.Graph, relations int
 }
 
 func newMiner(ctx context.Context, pool *kernel.Pool, g *graph.Graph, relations int, opt Options) *miner {
-	m := &miner{Options: opt, ctx: ctx, pool: pool, graph: g}
-	m.facts, m.starts = make([][]graph.Fact, relations), walk.Starts(g, relations)
-	for _, f := range graph.Shuffled(g.Facts(), opt.Seed) {
-		if f.Head != f.Tail {
-			m.facts[f.Relation] = append(m.facts[f.Relation], f)
-		}
+	const operationsPerUnit = 3000 // over all stages
+	work := 10_000 * min(max(g.Len(), 20_000), 100_000)
+	if opt.Affordable > 0 {
+		work = min(work, int(opt.Affordable/operationsPerUnit))
 	}
-	random := rand.New(rand.NewPCG(opt.Seed, 1))
-	for _, starts := range m.starts {
-		random.Shuffle(len(starts), func(i, j int) { starts[i], starts[j] = starts[j], starts[i] })
+	return &miner{
+		Options: opt, sample: newSample(g, relations, mostSampled, opt.Seed), ctx: ctx, pool: pool, graph: g,
+		work: slices.Min(team.Each(opt.Team, work)), // each rank may have its own idea of the time
 	}
-	return m
 }
 
 func (m *miner) whyNothing() string {
-	switch {
-	case m.doubted.Load():
+	doubted := m.doubted.Load()
+	switch team.Any(m.Team, &doubted); {
+	case doubted:
 		return fmt.Sprintf("no rule reaches a confidence of %g; lower --min-confidence", m.MinConfidence)
 	case m.MinSupport > 1:
 		return fmt.Sprintf("no rule is supported by %d facts; lower --min-support or add facts", m.MinSupport)
@@ -109,25 +107,3 @@ func (m *miner) weigh(support int, confidence float64) float32 {
 
 // leastSeen is how often a rule has to turn up in a sample.
 func (m *miner) leastSeen() int { return min(m.MinSupport, 2) }
-
-// work is what each stage of the search for chains may spend, in about the time it takes to read an edge.
-func (m *miner) work() int {
-	const operationsPerUnit = 3000 // over all stages
-	work := 10_000 * min(max(m.graph.Len(), 20_000), 100_000)
-	if m.Affordable > 0 {
-		return min(work, int(m.Affordable/operationsPerUnit))
-	}
-	return work
-}
-
-// each runs tasks of very unequal size, until the context ends. Each thread makes its own task function, to hold its
-// scratch memory.
-func (m *miner) each(tasks int, newWorker func() func(task int)) {
-	var next atomic.Int64
-	m.pool.For(m.pool.Threads(), func(_, _, _ int) {
-		run := newWorker()
-		for task := int(next.Add(1)) - 1; task < tasks && m.ctx.Err() == nil; task = int(next.Add(1)) - 1 {
-			run(task)
-		}
-	})
-}

@@ -9,11 +9,13 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/lacuna/lacuna/internal/graph"
 	"github.com/lacuna/lacuna/internal/kernel"
 	"github.com/lacuna/lacuna/internal/rules"
+	"github.com/lacuna/lacuna/internal/team"
 )
 
 func graphOf(l *graph.List) *graph.Graph { return graph.New(l.Entities.Len(), l.Facts) }
@@ -188,6 +190,128 @@ func TestThreadsChangeNoRule(t *testing.T) {
 	l := people()
 	if !reflect.DeepEqual(mineList(t, l, 1, Options{}), mineList(t, l, 8, Options{})) {
 		t.Error("1 thread and 8 mine different rules")
+	}
+}
+
+// onRanks gives each rank's result. A rank may change its context and its options.
+func onRanks(t *testing.T, l *graph.List, ranks int, vary func(ctx context.Context, opt *Options) context.Context) ([]Result, []error) {
+	g, results, errs := graphOf(l), make([]Result, ranks), make([]error, ranks)
+	team.Local(ranks, func(own *team.Team) {
+		pool, opt := kernel.NewPool(2), Options{Team: own}
+		defer pool.Close()
+		ctx := vary(t.Context(), &opt)
+		results[own.Rank()], errs[own.Rank()] = Graph(ctx, pool, g, l.Relations.Len(), opt)
+	})
+	return results, errs
+}
+
+func TestRanksChangeNoRule(t *testing.T) {
+	const affordable = 3e8 // too little to count in full
+	for i, l := range []*graph.List{people(), randomList(1, 60, 400)} {
+		for _, confidence := range []float64{0, 0.999} {
+			want := mineList(t, l, 1, Options{MinConfidence: confidence, Affordable: affordable})
+			for _, ranks := range []int{2, 3, 11} {
+				results, errs := onRanks(t, l, ranks, func(ctx context.Context, opt *Options) context.Context {
+					opt.MinConfidence, opt.Affordable = confidence, affordable*float64(ranks-opt.Team.Rank())
+					return ctx
+				})
+				for rank, got := range results {
+					if errs[rank] != nil || !reflect.DeepEqual(got.Rules, want.Rules) || got.Why != want.Why {
+						t.Errorf("graph %d, rank %d of %d: %d rules (%s, %v), want %d (%s)",
+							i, rank, ranks, len(got.Rules), got.Why, errs[rank], len(want.Rules), want.Why)
+					}
+				}
+			}
+		}
+	}
+}
+
+// countdown is a context that ends once it has been asked so often.
+type countdown struct {
+	context.Context
+	left atomic.Int64
+}
+
+func (c *countdown) Err() error {
+	if c.left.Add(-1) < 0 {
+		return context.DeadlineExceeded
+	}
+	return nil
+}
+
+func TestAContextThatEndsOnOneRankEndsAll(t *testing.T) {
+	run := func(asks int64) (left int64, errs []error) {
+		ending := &countdown{Context: t.Context()}
+		ending.left.Store(asks)
+		_, errs = onRanks(t, people(), 3, func(ctx context.Context, opt *Options) context.Context {
+			if opt.Team.Rank() == 1 {
+				return ending
+			}
+			return ctx
+		})
+		return ending.left.Load(), errs
+	}
+	left, _ := run(math.MaxInt64)
+	for early, all := int64(1), math.MaxInt64-left; early < 2*all; early *= 2 {
+		_, errs := run(max(all-early, 0))
+		for rank, err := range errs {
+			if !errors.Is(err, context.DeadlineExceeded) {
+				t.Errorf("ending %d asks early gives rank %d the error %v", early, rank, err)
+			}
+		}
+	}
+}
+
+func TestASampleOfALargeGraphStandsForAllOfIt(t *testing.T) {
+	l, random := &graph.List{}, rand.New(rand.NewPCG(1, 1))
+	const people = 20_000
+	for i := range people {
+		person, friend := fmt.Sprint(i), fmt.Sprint(random.IntN(people))
+		if l.Add(person, "knows", friend); i%5 < 3 {
+			l.Add(friend, "likes", person)
+		}
+	}
+	pool, g := kernel.NewPool(1), graphOf(l)
+	defer pool.Close()
+	m := newMiner(t.Context(), pool, g, 2, Options{MaxLength: 1}.withDefaults(g))
+	if m.sample = newSample(g, 2, 4000, 0); len(m.facts[0]) > 2200 || len(m.starts[0]) > 2200 {
+		t.Fatalf("sampled %d facts and %d starts of a relation", len(m.facts[0]), len(m.starts[0]))
+	}
+	chains, _ := m.mineChains()
+	mined := append(chains, m.exclusions()...)
+	for text, want := range map[string]Mined{
+		"knows(Y, X) => likes(X, Y)":  {Weight: 0.6, Support: 0.6 * people, Groundings: people},
+		"knows(X, Y) => !knows(Y, X)": {Weight: 1, Support: people, Groundings: people},
+	} {
+		i := slices.Index(texts(l, mined), text)
+		if i < 0 {
+			t.Fatalf("%s is not among %q", text, texts(l, mined))
+		}
+		got := mined[i]
+		for _, ratio := range []float64{got.Weight / want.Weight, float64(got.Support) / float64(want.Support), float64(got.Groundings) / float64(want.Groundings)} {
+			if math.Abs(ratio-1) > 0.07 {
+				t.Errorf("%s: %v, %d of %d", text, got.Weight, got.Support, got.Groundings)
+			}
+		}
+	}
+}
+
+func TestFewerPropertiesKeepTheBestSupportedRules(t *testing.T) {
+	l, pool := people(), kernel.NewPool(1)
+	defer pool.Close()
+	g := graphOf(l)
+	constants := func(support, most int) []Mined {
+		m := newMiner(t.Context(), pool, g, l.Relations.Len(), Options{MinSupport: support}.withDefaults(g))
+		return m.constants(nil, most)
+	}
+	const most = 15 // the six lands by two relations, and cello, chess and musician
+	least := leastAnswers(g, 3, most)
+	if got := len(newProperties(g, nil, least).queries); got != most {
+		t.Fatalf("%d properties have %d holders or more", got, least)
+	}
+	few := constants(3, most)
+	if len(few) == 0 || len(few) >= len(constants(3, math.MaxInt)) || !reflect.DeepEqual(few, constants(least, math.MaxInt)) {
+		t.Errorf("these are not the rules with a support of %d: %q", least, texts(l, few))
 	}
 }
 

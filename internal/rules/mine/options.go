@@ -6,6 +6,7 @@ import (
 
 	"github.com/lacuna/lacuna/internal/graph"
 	"github.com/lacuna/lacuna/internal/rules/walk"
+	"github.com/lacuna/lacuna/internal/team"
 )
 
 // Options bounds the search. Zero means a default that follows from the graph's size and shape.
@@ -14,7 +15,8 @@ type Options struct {
 	MinConfidence float64 // the lowest weight
 	MaxLength     int     // the most premises in a chain
 	Seed          uint64
-	Affordable    float64 // the time there is, in the floating-point operations that would take as long; 0 for no limit
+	Affordable    float64    // the time there is, in the floating-point operations that would take as long; 0 for no limit
+	Team          *team.Team // whose ranks all mine the same graph, and divide the work; nil for one process
 }
 
 func (o Options) check() error {
