@@ -24,7 +24,7 @@ func (o Options) blends() bool {
 
 // mineRules finds the default model's rules, in the facts that are not held out.
 func (r *run) mineRules(ctx context.Context, c clock) error {
-	opt, limited := mine.Options{Seed: r.Seed, MaxLength: r.longestRule}, ctx
+	opt, limited := mine.Options{Seed: r.Seed, MaxLength: r.longestRule, Team: r.team()}, ctx
 	if !c.end.IsZero() {
 		left := time.Until(c.end)
 		opt.Affordable = miningShare * left.Seconds() * c.speed
@@ -33,9 +33,10 @@ func (r *run) mineRules(ctx context.Context, c clock) error {
 		defer cancel()
 	}
 	result, err := mine.Graph(limited, r.pool, r.learn, r.names.relations.Len(), opt)
-	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
-		r.notef("the budget is too short to mine rules; a longer one will give a better model")
-		err = nil
+	if errors.Is(err, context.DeadlineExceeded) {
+		if err = r.team().Stopped(ctx); err == nil {
+			r.notef("the budget is too short to mine rules; a longer one will give a better model")
+		}
 	}
 	list := make([]rules.Rule, len(result.Rules))
 	for i, mined := range result.Rules {

@@ -14,6 +14,7 @@ import (
 	"github.com/lacuna/lacuna/internal/rows"
 	"github.com/lacuna/lacuna/internal/rules"
 	"github.com/lacuna/lacuna/internal/rules/mine"
+	"github.com/lacuna/lacuna/internal/team"
 )
 
 // Mining says which rules to find. What is left zero follows from the graph.
@@ -25,6 +26,7 @@ type Mining struct {
 	Top           int      // the most rules; 0 means all
 	Seed          uint64
 	Threads       int
+	Cluster       *Cluster // whose ranks divide the mining of facts; each gets all the rules
 	Observer
 }
 
@@ -48,14 +50,20 @@ func (opt Mining) check() error {
 func Mine(ctx context.Context, facts *Facts, opt Mining) ([]MinedRule, error) {
 	names := facts.vocabulary()
 	links, err := names.links(opt.Relations)
-	if err = cmp.Or(opt.check(), err); err != nil {
+	if err = opt.Cluster.team().Agree(cmp.Or(opt.check(), err)); err != nil {
 		return nil, err
 	}
-	pool := kernel.NewPool(opt.Threads)
+	pool := kernel.NewPool(opt.Cluster.threads(opt.Threads))
 	defer pool.Close()
 	known := graph.New(names.entities.Len(), facts.list.Facts)
-	result, err := mine.Graph(ctx, pool, known, names.relations.Len(),
-		mine.Options{MinSupport: opt.MinSupport, MinConfidence: opt.MinConfidence, MaxLength: opt.MaxLength, Seed: opt.Seed})
+	search := mine.Options{MinSupport: opt.MinSupport, MinConfidence: opt.MinConfidence, MaxLength: opt.MaxLength, Seed: opt.Seed}
+	if ranks := opt.Cluster.team(); ranks != nil {
+		if err := checkSameJob(ranks, fmt.Sprint(search, names.relations.Len(), known.Checksum())); err != nil {
+			return nil, err
+		}
+		search.Team = ranks
+	}
+	result, err := mine.Graph(ctx, pool, known, names.relations.Len(), search)
 	if err != nil {
 		return nil, err
 	}
@@ -67,6 +75,15 @@ func Mine(ctx context.Context, facts *Facts, opt Mining) ([]MinedRule, error) {
 		opt.notef("%s", cmp.Or(result.Why, "no rule concludes that --relation; try a lower --min-support or --min-confidence"))
 	}
 	return opt.spell(names, known, found), nil
+}
+
+// checkSameJob fails on all ranks unless they describe their job alike.
+func checkSameJob(t *team.Team, own string) error {
+	first, err := ofFirstRank(t, own)
+	if err == nil && first != own {
+		err = fmt.Errorf("rank %d has other facts or options than rank 0; every rank must see the same files", t.Rank())
+	}
+	return t.Agree(err)
 }
 
 func conclusionOf(rule rules.Rule) rules.Atom {

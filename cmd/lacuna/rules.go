@@ -50,7 +50,7 @@ func (c *mineCommand) Run(ctx context.Context, out *console) error {
 		return err
 	}
 	mined, err := c.mine(ctx, out)
-	if err != nil {
+	if err != nil || out.follows() {
 		return err
 	}
 	out.note(fmt.Sprintf("rules found: %d", len(mined)))
@@ -71,12 +71,15 @@ func (c *mineCommand) mine(ctx context.Context, out *console) (mined []lacuna.Mi
 	opt := lacuna.Mining{
 		MinSupport: positive("min-support", c.MinSupport, &err), MinConfidence: positive("min-confidence", c.MinConfidence, &err),
 		MaxLength: positive("max-length", c.MaxLength, &err), Top: positive("top", c.Top, &err),
-		Relations: c.Relation, Seed: c.Seed, Threads: int(c.Threads), Observer: out.observer(nil),
+		Relations: c.Relation, Seed: c.Seed, Threads: int(c.Threads), Cluster: out.cluster, Observer: out.observer(nil),
 	}
 	if err != nil {
 		return nil, err
 	}
 	if len(c.Files) == 1 && lacuna.IsModel(c.Files[0]) {
+		if out.follows() {
+			return nil, nil
+		}
 		err = c.withModel(c.Files[0], out, func(model *lacuna.Model) error {
 			mined, err = model.Mine(ctx, opt)
 			return err

@@ -158,6 +158,15 @@ func (g *Graph) Facts() []Fact {
 	return facts
 }
 
+// Checksum tells graphs apart that differ by accident.
+func (g *Graph) Checksum() (sum uint64) {
+	const oddMultiplier = 0x9e3779b97f4a7c15
+	for i, link := range g.Links {
+		sum = (sum*oddMultiplier+uint64(link))*oddMultiplier + uint64(g.Targets[i])
+	}
+	return sum
+}
+
 // Distinct is the facts in their order, without repeats.
 func Distinct(facts []Fact, entities int) []Fact {
 	g := New(entities, facts)

@@ -12,9 +12,9 @@ import (
 func (m *miner) mineChains() (mined []Mined, explained map[graph.Fact]float32) {
 	surveys := m.surveys()
 	// Every candidate is measured roughly, which leaves the same work for the few that may be worth keeping.
-	m.measure(surveys, m.work)
+	m.measure(surveys)
 	m.elect(surveys, election{seats: 8, margin: 0.05}, 1)
-	m.measure(surveys, m.work)
+	m.measure(surveys)
 	final := election{seats: 2, margin: 0.2}
 	if m.MaxLength > 3 {
 		final.seats = 1 // long chains mostly restate short ones, and would count the same evidence again

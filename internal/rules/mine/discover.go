@@ -101,7 +101,7 @@ func (s *surveyor) run(relation int) {
 	s.survey, s.spent, s.fact = survey{}, 0, 0
 	clear(s.ids)
 	// Half of the work is shared equally and half by size.
-	budget := int(float64(s.work/2) * (1/float64(len(s.facts)) + float64(s.sizes[relation])/float64(s.graph.Len()+1)))
+	budget := int(float64(s.effort.stage/2) * (1/float64(len(s.facts)) + float64(s.sizes[relation])/float64(s.graph.Len()+1)))
 	for _, f := range s.facts[relation] {
 		if s.spent > budget || s.ctx.Err() != nil {
 			break

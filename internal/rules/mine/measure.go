@@ -16,15 +16,15 @@ type tally struct {
 }
 
 const (
-	// maxStartWork is the most that following a chain from one entity may cost. A dearer chain is too slow to use.
-	maxStartWork = 1 << 20
+	// leastDearWeight is what a chain must weigh if it is too dear to follow from some entity, as it slows queries.
+	leastDearWeight = 0.1
 	// maxSay is the most groundings that those from one entity count as, in a chain's confidence. Otherwise a few hubs
 	// would decide it, though most queries are about other entities.
 	maxSay = 3
 )
 
-// measure weighs the chains that are not yet counted in full, with about the given work for them all.
-func (m *miner) measure(surveys []survey, work int) {
+// measure weighs the chains that are not yet counted in full.
+func (m *miner) measure(surveys []survey) {
 	var groups [][]*chain // with one path, read either way
 	ids := map[path]int{}
 	for _, s := range surveys {
@@ -43,7 +43,7 @@ func (m *miner) measure(surveys []survey, work int) {
 	}
 	tallies := collect(m, len(groups), func() func(int) []tally {
 		g := &gauge{m, walk.New(m.graph)}
-		return func(i int) []tally { return g.weighGroup(groups[i], work/len(groups)) }
+		return func(i int) []tally { return g.weighGroup(groups[i], m.effort.stage/len(groups)) }
 	})
 	for i, group := range groups {
 		for j, t := range tallies[i] {
@@ -64,7 +64,10 @@ type trial struct {
 	joined   map[graph.Link]count // those of the pairs that each link joins
 	fruitful int                  // starts that led anywhere
 	share    float64              // of the starts that were tried
+	dear     bool                 // some start was given up
 }
+
+func (t *trial) complete() bool { return t.share == 1 && !t.dear }
 
 // count is a number of pairs, as it is and with each start held to its maxSay.
 type count struct {
@@ -81,8 +84,7 @@ func (t *trial) estimate(c count) int { return int(math.Round(float64(c.all) / t
 
 // weighGroup follows a path from both ends. The counts come from the better sample, and the confidence from both.
 func (g *gauge) weighGroup(group []*chain, work int) (tallies []tally) {
-	a, aUsable := g.try(group[0].path, work/2)
-	b, bUsable := g.try(group[0].reversed(), work/2)
+	a, b := g.try(group[0].path, work/2), g.try(group[0].reversed(), work/2)
 	for _, c := range group {
 		l := graph.Forward(c.relation)
 		if c.path != group[0].path {
@@ -90,30 +92,33 @@ func (g *gauge) weighGroup(group []*chain, work int) (tallies []tally) {
 		}
 		inA, inB := a.joined[l], b.joined[graph.Inverse(l)]
 		better, support := &a, inA
-		if a.share < 1 && (b.share == 1 || b.fruitful > a.fruitful) {
+		if !a.complete() && (b.complete() || b.fruitful > a.fruitful) {
 			better, support = &b, inB
 		}
-		t := tally{exact: a.share == 1 && b.share == 1}
-		if aUsable && bUsable && support.all >= g.leastSeen() {
+		t := tally{exact: a.complete() && b.complete()}
+		confidence := smoothed((inA.say+inB.say)/2, (a.reached.say+b.reached.say)/2)
+		if support.all >= g.leastSeen() && (confidence >= leastDearWeight || !a.dear && !b.dear) {
 			t.support, t.groundings = better.estimate(support), better.estimate(better.reached)
-			t.weight = g.weigh(t.support, smoothed((inA.say+inB.say)/2, (a.reached.say+b.reached.say)/2))
+			t.weight = g.weigh(t.support, confidence)
 		}
 		tallies = append(tallies, t)
 	}
 	return tallies
 }
 
-func (g *gauge) try(p path, work int) (t trial, usable bool) {
-	t = trial{joined: map[graph.Link]count{}}
+func (g *gauge) try(p path, work int) trial {
+	t := trial{joined: map[graph.Link]count{}}
 	starts, w, tried := g.starts[p.links[0]], g.walker, 0
 	// Paths take different stretches of the starts, so that one odd entity does not sway every rule.
 	first := int(slices.Max(p.links[:])) * 7919
 	for w.Work = 0; tried < len(starts) && w.Work <= work; tried++ {
 		start := starts[(first+tried)%len(starts)]
-		w.Limit = w.Work + maxStartWork
+		w.Limit = w.Work + g.effort.start
 		ends := g.follow(p, start)
 		if w.Work > w.Limit {
-			return t, false
+			t.dear = true
+			t.reached.say += maxSay // as if all its conclusions failed
+			continue
 		}
 		if ends == 0 {
 			continue
@@ -130,7 +135,7 @@ func (g *gauge) try(p path, work int) (t trial, usable bool) {
 		}
 	}
 	t.share = float64(tried) / float64(g.holders[p.links[0]])
-	return t, true
+	return t
 }
 
 func (g *gauge) follow(p path, start int32) (ends int) {

@@ -38,7 +38,7 @@ type miner struct {
 	ctx     context.Context
 	pool    *kernel.Pool
 	graph   *graph.Graph
-	work    int         // what each stage of the search for chains may spend, in about the time it takes to read an edge
+	effort  effort
 	doubted atomic.Bool // a rule had enough support, but not enough confidence
 	err     error       // of a context that has ended on some rank
 }
@@ -64,15 +64,26 @@ func Graph(ctx context.Context, pool *kernel.Pool, g *graph.Graph, relations int
 }
 
 func newMiner(ctx context.Context, pool *kernel.Pool, g *graph.Graph, relations int, opt Options) *miner {
+	return &miner{Options: opt, sample: newSample(g, relations, mostSampled, opt.Seed), ctx: ctx, pool: pool, graph: g, effort: newEffort(g, opt)}
+}
+
+// effort is what the search for chains may spend, in about the time it takes to read an edge.
+type effort struct {
+	stage int // on each of its stages
+	start int // on following a chain from one entity
+}
+
+func newEffort(g *graph.Graph, opt Options) effort {
 	const operationsPerUnit = 3000 // over all stages
-	work := 10_000 * min(max(g.Len(), 20_000), 100_000)
+	e := effort{stage: 10_000 * min(max(g.Len(), 20_000), 100_000), start: 1 << 20}
 	if opt.Affordable > 0 {
-		work = min(work, int(opt.Affordable/operationsPerUnit))
+		e.stage = min(e.stage, int(opt.Affordable/operationsPerUnit))
 	}
-	return &miner{
-		Options: opt, sample: newSample(g, relations, mostSampled, opt.Seed), ctx: ctx, pool: pool, graph: g,
-		work: slices.Min(team.Each(opt.Team, work)), // each rank may have its own idea of the time
+	if huge(g) {
+		e = effort{stage: e.stage / 4, start: 1 << 14}
 	}
+	e.stage = slices.Min(team.Each(opt.Team, e.stage)) // each rank may have its own idea of the time
+	return e
 }
 
 func (m *miner) whyNothing() string {

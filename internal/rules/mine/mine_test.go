@@ -168,7 +168,8 @@ func TestSampledCountsAreNearTheFullOnes(t *testing.T) {
 	m := newMiner(t.Context(), pool, graphOf(l), l.Relations.Len(), Options{MinSupport: 2})
 	counted := func(work int) chain {
 		surveys := []survey{{chains: []chain{{path: path{[5]graph.Link{0, 3}, 2}, relation: 2}}}}
-		m.measure(surveys, work)
+		m.effort.stage = work
+		m.measure(surveys)
 		return surveys[0].chains[0]
 	}
 	full, sampled := counted(math.MaxInt), counted(50_000)
@@ -292,6 +293,32 @@ func TestASampleOfALargeGraphStandsForAllOfIt(t *testing.T) {
 			if math.Abs(ratio-1) > 0.07 {
 				t.Errorf("%s: %v, %d of %d", text, got.Weight, got.Support, got.Groundings)
 			}
+		}
+	}
+}
+
+func TestOnlyAStrongChainMayPassThroughAHub(t *testing.T) {
+	l := &graph.List{}
+	for i := range 3000 {
+		person, town := fmt.Sprint("person", i), i%300
+		land := fmt.Sprint("land", max(town-290, 0))
+		l.Add(person, "born_in", fmt.Sprint("town", town))
+		l.Add(person, "nationality", land)
+		l.Add(fmt.Sprint("town", town), "located_in", land)
+		if i%10 == 0 {
+			l.Add(person, "knows", fmt.Sprint("person", (i+7)%3000))
+		}
+	}
+	pool, g := kernel.NewPool(1), graphOf(l)
+	defer pool.Close()
+	const strong, weak = "born_in(X, A) & located_in(A, Y) => nationality(X, Y)", "nationality(X, A) & nationality(Y, A) => knows(X, Y)"
+	for limit, wantsWeak := range map[int]bool{1 << 20: true, 1000: false} {
+		m := newMiner(t.Context(), pool, g, l.Relations.Len(), Options{MaxLength: 2, MinConfidence: 1e-6}.withDefaults(g))
+		m.effort = effort{stage: 1e7, start: limit}
+		mined, _ := m.mineChains()
+		found := texts(l, mined)
+		if i := slices.Index(found, strong); i < 0 || mined[i].Weight < 0.99 || mined[i].Support != 3000 || slices.Contains(found, weak) != wantsWeak {
+			t.Errorf("with %d work for a start, found %q", limit, found)
 		}
 	}
 }

@@ -31,6 +31,9 @@ func (o Options) check() error {
 	return nil
 }
 
+// huge reports a graph that outgrows the processor's caches, so that each step of a walk waits on memory.
+func huge(g *graph.Graph) bool { return g.Len() > 1_000_000 }
+
 func (o Options) withDefaults(g *graph.Graph) Options {
 	entities := float64(max(g.Entities(), 1))
 	degree, large := 2*float64(g.Len())/entities, entities >= 1000
@@ -38,7 +41,7 @@ func (o Options) withDefaults(g *graph.Graph) Options {
 	switch {
 	case degree > entities/4: // longer chains would join any two entities
 		length = 2
-	case large && degree <= 8:
+	case large && degree <= 8 && !huge(g):
 		length = walk.Longest
 	case large: // two facts agree by chance too often
 		support = 3
