@@ -1,6 +1,10 @@
-"""Builds the binary that a wheel carries. GOOS and GOARCH choose another system."""
+"""Builds the binary that a wheel carries.
+
+GOOS and GOARCH choose another system, and LACUNA_LIBC, glibc or musl, another kind of Linux.
+"""
 
 import os
+import platform
 import shutil
 import subprocess
 import sysconfig
@@ -12,10 +16,13 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 
-# The binary is static, so it runs with any C library. Go 1.27 needs macOS 13.
+# The usual Linux binary needs glibc's loader, but no symbol of a certain version. For musl it is
+# static, and so loads neither CUDA nor MPI. Go 1.27 needs macOS 13.
 PLATFORMS = {
-    "linux/amd64": "manylinux_2_17_x86_64.musllinux_1_1_x86_64",
-    "linux/arm64": "manylinux_2_17_aarch64.musllinux_1_1_aarch64",
+    "linux/amd64": "manylinux_2_17_x86_64",
+    "linux/amd64/static": "musllinux_1_1_x86_64",
+    "linux/arm64": "manylinux_2_17_aarch64",
+    "linux/arm64/static": "musllinux_1_1_aarch64",
     "darwin/amd64": "macosx_13_0_x86_64",
     "darwin/arm64": "macosx_13_0_arm64",
     "windows/amd64": "win_amd64",
@@ -35,16 +42,18 @@ class BinaryHook(BuildHookInterface):  # type: ignore[type-arg]
         self.folder = tempfile.TemporaryDirectory()
         system, processor = _output("go", "env", "GOOS", "GOARCH").split()
         binary = Path(self.folder.name, "lacuna.exe" if system == "windows" else "lacuna")
-        linking = f"-ldflags=-s -w -X main.commit={_commit()}"
-        _output(
-            "go", "build", "-trimpath", "-buildvcs=false", linking, "-o", binary, "./cmd/lacuna"
-        )
+        target = f"{system}/{processor}"
+        flags = ["-trimpath", "-buildvcs=false", f"-ldflags=-s -w -X main.commit={_commit()}"]
+        if system == "linux" and os.environ.get("LACUNA_LIBC", platform.libc_ver()[0]) != "glibc":
+            target += "/static"
+            flags.append("-tags=static")
+        _output("go", "build", *flags, "-o", binary, "./cmd/lacuna")
         binary.chmod(0o755)
         borrowed = Path(self.folder.name, "THIRD-PARTY")
         borrowed.write_bytes(_licences())
 
         native = sysconfig.get_platform().replace("-", "_").replace(".", "_")
-        build_data["tag"] = "py3-none-" + PLATFORMS.get(f"{system}/{processor}", native)
+        build_data["tag"] = "py3-none-" + PLATFORMS.get(target, native)
         build_data["pure_python"] = False
         build_data["shared_scripts"][str(binary)] = binary.name
         for path in (REPOSITORY / "LICENSE", REPOSITORY / "NOTICE", borrowed):

@@ -20,6 +20,7 @@ from pathlib import Path, PurePosixPath
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 TARGETS = [f"{s}/{p}" for s in ("linux", "darwin", "windows") for p in ("amd64", "arm64")]
+TARGETS += ["linux/amd64/static", "linux/arm64/static"]
 
 
 def git(*arguments: str) -> str:
@@ -27,9 +28,10 @@ def git(*arguments: str) -> str:
 
 
 def build_wheel(target: str, output: Path, stamp: int) -> Path:
-    system, processor = target.split("/")
+    system, processor, *static = target.split("/")
     # Nothing in the builder's own settings may narrow the processors that a release runs on.
     settings = {"GOOS": system, "GOARCH": processor, "GOAMD64": "v1", "GOARM64": "v8.0"}
+    settings["LACUNA_LIBC"] = "musl" if static else "glibc"
     environment = {**os.environ, **settings, "SOURCE_DATE_EPOCH": str(stamp)}
     with tempfile.TemporaryDirectory() as folder:
         pip = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]

@@ -26,7 +26,7 @@ type header struct {
 
 const format = 1
 
-// english is made by "lacuna lexicon build --dim 64". Every version stays in the history, so commit it rarely.
+// english is made by "lacuna lexicon build --dim 80". Every version stays in the history, so commit it rarely.
 //
 //go:embed english.lacuna
 var english string

@@ -26,7 +26,7 @@ func TestOnWordNet(t *testing.T) {
 	l := builtIn(t)
 	t.Run("the built-in index is the one that this code makes", func(t *testing.T) {
 		if !bytes.Equal(set.index.records, l.index.records) || !slices.Equal(set.index.ends, l.index.ends) {
-			t.Error("they differ; make english.lacuna again with lacuna lexicon build --dim 64")
+			t.Error("they differ; make english.lacuna again with lacuna lexicon build --dim 80")
 		}
 	})
 	t.Run("the built-in embedding recalls its facts", func(t *testing.T) {

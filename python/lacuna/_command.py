@@ -24,6 +24,7 @@ UNSAVED = "a model in memory"
 
 _FACTS = ("valid", "negatives", "retract", "filter")
 _PAIRS = ("names", "types")
+_DURATIONS = ("budget", "checkpoint_every")
 _FILES = ("rules", "text", "config", "decisions", "report", "save", "output", "plot", "html", "coq")
 
 
@@ -118,7 +119,7 @@ class Command:
             return [self.table(key, _tables.pair_lines(key, frame), frame)]
         if key == "columns":
             return [",".join(str(column).replace(",", r"\,") for column in value)]
-        if key == "budget" and not isinstance(value, str):
+        if key in _DURATIONS and not isinstance(value, str):
             return [f"{value.total_seconds() if isinstance(value, timedelta) else value:f}s"]
         if isinstance(value, Mapping):
             return [f"{name}={meaning}".replace(";", r"\;") for name, meaning in value.items()]

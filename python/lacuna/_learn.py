@@ -1,8 +1,6 @@
 """From facts to a model, or straight to the missing facts."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from typing import Unpack
 
 import pandas as pd
 
@@ -11,9 +9,6 @@ from ._command import UNSAVED, Command, spell_path
 from ._errors import OptionError
 from ._model import Model
 from ._options import Completing, Facts, File, Training
-
-if TYPE_CHECKING:
-    from typing import Unpack
 
 
 def complete(facts: Facts, **options: Unpack[Completing]) -> pd.DataFrame:

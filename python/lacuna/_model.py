@@ -1,7 +1,5 @@
 """A trained model."""
 
-from __future__ import annotations
-
 import json
 import re
 import shutil
@@ -9,7 +7,7 @@ import tempfile
 import weakref
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal, Unpack
 
 import numpy as np
 import pandas as pd
@@ -20,9 +18,6 @@ from ._errors import LacunaError, OptionError
 from ._events import log
 from ._options import Evaluating, Facts, File, Name, Reading, Search, Table, Updating
 from ._session import Session
-
-if TYPE_CHECKING:
-    from typing import Unpack
 
 # Past this a command's start is no loss, and its reader is faster than JSON.
 _MOST_FACTS_IN_A_REQUEST = 10_000

@@ -13,6 +13,7 @@ type Table = File | pd.DataFrame | Iterable[Sequence[Name]]
 type Facts = Table | Sequence[File | pd.DataFrame]
 type Pairs = Table | Mapping[Any, str] | pd.Series[Any]
 type Duration = str | float | timedelta
+type Device = Literal["auto", "cpu", "cuda"]
 
 
 class Reading(TypedDict, total=False):
@@ -40,7 +41,7 @@ class Knowledge(Reading, Running, total=False):
 
 
 class Training(Knowledge, total=False):
-    """The options of `lacuna train`. `valid=False` is `--no-valid`; a budget may be in seconds."""
+    """The options of `lacuna train`. `valid=False` is `--no-valid`; durations may be seconds."""
 
     model: Literal["auto", "complex", "distmult", "rotate", "transe", "universal-schema"] | None
     preset: str | None
@@ -51,6 +52,8 @@ class Training(Knowledge, total=False):
     dim: int | None
     seed: int | None
     resume: bool
+    checkpoint_every: Duration | None
+    device: Device | None
     budget: Duration | None
     report: File | None
     inject: Literal["joint", "pre", "post", "infer"] | None
@@ -72,7 +75,7 @@ class Training(Knowledge, total=False):
     n3: float | None
     l2: float | None
     relation_weight: float | None
-    optimizer: Literal["adagrad", "adam"] | None
+    optimizer: Literal["adagrad", "row-adagrad", "adam"] | None
     rate: float | None
     batch: int | None
 
@@ -108,6 +111,7 @@ class Evaluating(Reading, Running, total=False):
     paths: int | None
     embedding: bool
     per_relation: bool
+    device: Device | None
 
 
 class Proving(TypedDict, total=False):

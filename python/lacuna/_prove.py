@@ -1,10 +1,8 @@
 """Whether a sentence follows from others."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, TypedDict, overload
+from typing import Literal, overload, TypedDict, Unpack
 
 import pandas as pd
 
@@ -12,9 +10,6 @@ from . import _tables
 from ._command import Command, spell_path
 from ._errors import OptionError
 from ._options import File, Proving
-
-if TYPE_CHECKING:
-    from typing import Unpack
 
 _FIELDS = ("id", "answer", "axioms", "note")
 

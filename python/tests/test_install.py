@@ -33,8 +33,8 @@ def clone(tmp_path_factory):
     return folder
 
 
-def build_release(clone, folder):
-    target = run("go", "env", "GOOS", "GOARCH").replace("\n", "/")
+def build_release(clone, folder, variant=""):
+    target = run("go", "env", "GOOS", "GOARCH").replace("\n", "/") + variant
     run(sys.executable, clone / "python" / "release.py", "--target", target, "-o", folder)
     return folder
 
@@ -76,6 +76,17 @@ def test_archive(release, clone, tmp_path):
     for name in ("LICENSE", "NOTICE", "THIRD-PARTY", "README.md", "completions/_lacuna"):
         assert (folder / name).stat().st_size > 0
     check_command(folder / "lacuna", clone, folder / "examples")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has two builds")
+def test_only_the_static_build_is_for_musl(release, clone, tmp_path):
+    static = build_release(clone, tmp_path / "dist", "/static")
+    for built, tags, linked in ((release, ["manylinux"], True), (static, ["musllinux"], False)):
+        (wheel,) = built.glob("*.whl")
+        assert re.findall(r"[a-z]*linux", wheel.name) == tags
+        run("tar", "-xzf", *built.glob("*.tar.gz"), "--strip-components=1", cwd=tmp_path)
+        assert ("INTERP" in run("readelf", "--segments", tmp_path / "lacuna")) == linked
+    check_command(tmp_path / "lacuna", clone)
 
 
 def test_another_checkout_gives_the_same_bytes(release, clone, tmp_path):
