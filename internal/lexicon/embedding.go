@@ -10,8 +10,7 @@ const faintest = -4.6
 type embedder struct{ *Lexicon }
 
 func (e embedder) Relate(a, b Word) (links Links) {
-	ofA, _ := e.index.find(a.Lemma)
-	ofB, _ := e.index.find(b.Lemma)
+	ofA, ofB := e.index.findPair(a.Lemma, b.Lemma)
 	e.guess(&links, a, b, &ofA, &ofB)
 	return links
 }
@@ -34,6 +33,7 @@ func (l *Lexicon) guess(links *Links, a, b Word, ofA, ofB *entry) {
 	case ofA.row == noRow:
 		scores, scored = l.scorePhrase(w, a, ofB)
 	default:
+		fetch(v.row(ofA.row), v.row(ofB.row))
 		v.widen(w.a, ofA.row)
 		v.widen(w.b, ofB.row)
 		scores = v.logOdds(w, w.a, w.b)
@@ -63,8 +63,7 @@ type combined struct{ *Lexicon }
 // Relate leaves to search any pair that it can relate in some sense or class, so that the embedding cannot bring
 // back a link that search has reason to doubt.
 func (c combined) Relate(a, b Word) (links Links) {
-	ofA, _ := c.index.find(a.Lemma)
-	ofB, _ := c.index.find(b.Lemma)
+	ofA, ofB := c.index.findPair(a.Lemma, b.Lemma)
 	if c.index.search(&links, &ofA, &ofB, AnyClass, AnyClass); links == (Links{}) {
 		c.guess(&links, a, b, &ofA, &ofB)
 	} else if a.Class != AnyClass || b.Class != AnyClass {

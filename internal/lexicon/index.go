@@ -75,14 +75,42 @@ func bucketOf(lemma string, buckets int) int {
 
 // find gives an entry with no senses, ties or row for a lemma that is not there.
 func (x *index) find(lemma string) (e entry, found bool) {
-	bucket := bucketOf(lemma, len(x.buckets)-1)
+	found = x.scan(bucketOf(lemma, len(x.buckets)-1), lemma, &e)
+	return e, found
+}
+
+// findPair is find for two lemmas, whose waits for memory overlap.
+func (x *index) findPair(a, b string) (ofA, ofB entry) {
+	i, j := bucketOf(a, len(x.buckets)-1), bucketOf(b, len(x.buckets)-1)
+	fetch(x.records[x.buckets[i]:x.buckets[i+1]], x.records[x.buckets[j]:x.buckets[j+1]])
+	x.scan(i, a, &ofA)
+	x.scan(j, b, &ofB)
+	return ofA, ofB
+}
+
+// fetch reads from each cache line of two slices, so that all are on their way at once. The sum only keeps the reads.
+//
+//go:noinline
+func fetch(a, b []byte) (sum byte) {
+	const line = 64
+	if len(a) == 0 || len(b) == 0 {
+		return 0
+	}
+	for i := 0; i < 4*line; i += line {
+		sum += a[min(i, len(a)-1)] + b[min(i, len(b)-1)]
+	}
+	return sum
+}
+
+func (x *index) scan(bucket int, lemma string, e *entry) (found bool) {
 	for place := int(x.buckets[bucket]); place < int(x.buckets[bucket+1]); {
 		var name []byte
-		if name, place = x.read(place, &e); string(name) == lemma {
-			return e, true
+		if name, place = x.read(place, e); string(name) == lemma {
+			return true
 		}
 	}
-	return entry{place: math.MaxUint32, row: noRow}, false
+	*e = entry{place: math.MaxUint32, row: noRow}
+	return false
 }
 
 func (x *index) read(place int, e *entry) (lemma []byte, next int) {

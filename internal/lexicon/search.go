@@ -106,8 +106,7 @@ func agree(a, b Class) bool { return a == b || a == AnyClass || b == AnyClass }
 type searcher struct{ *index }
 
 func (s searcher) Relate(a, b Word) (links Links) {
-	ofA, _ := s.find(a.Lemma)
-	ofB, _ := s.find(b.Lemma)
+	ofA, ofB := s.findPair(a.Lemma, b.Lemma)
 	s.search(&links, &ofA, &ofB, a.Class, b.Class)
 	return links
 }

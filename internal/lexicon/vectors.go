@@ -47,9 +47,9 @@ func quantise(m *embed.Model, offset float32) *vectors {
 
 func (v *vectors) relation(r Relation) []float32 { return v.relations[int(r)*v.floats:][:v.floats] }
 
-func (v *vectors) widen(dst []float32, row int) {
-	kernel.Widen(dst, v.numbers[row*v.floats:][:v.floats], v.scales[row])
-}
+func (v *vectors) row(row int) []byte { return v.numbers[row*v.floats:][:v.floats] }
+
+func (v *vectors) widen(dst []float32, row int) { kernel.Widen(dst, v.row(row), v.scales[row]) }
 
 // workspace is one goroutine's vectors.
 type workspace struct {
