@@ -1,5 +1,6 @@
 """Showing what a child reports: progress as a bar, notes in the log, and an error."""
 
+import functools
 import json
 import logging
 import re
@@ -57,12 +58,18 @@ class Events:
 
     def _draw(self, stage: str, status: str, share: float) -> None:
         if self._bar is None:
-            from tqdm.auto import tqdm  # only now, as in a notebook it loads the widgets
-
             # None turns the bar off where stderr is a file or a pipe, as a notebook's also is.
             hidden = False if "ipykernel" in sys.modules else None
             layout = "{l_bar}{bar}| {elapsed}{postfix}"
-            self._bar = tqdm(desc=stage, total=1, leave=False, disable=hidden, bar_format=layout)
+            self._bar = _bars()(desc=stage, total=1, leave=False, disable=hidden, bar_format=layout)
         self._bar.n = min(share, 1)
         self._bar.set_description_str(stage, refresh=False)
         self._bar.set_postfix_str(status)
+
+
+@functools.cache
+def _bars() -> Any:
+    """Return a kind of tqdm that locks threads alone: its usual lock starts a lasting process."""
+    from tqdm import auto, std  # only now, as in a notebook it loads the widgets
+
+    return type("Bar", (auto.tqdm,), {"_lock": std.TqdmDefaultWriteLock.th_lock})  # type: ignore[attr-defined]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, overload, TypedDict, Unpack
+from typing import Literal, TypedDict, Unpack, overload
 
 import pandas as pd
 

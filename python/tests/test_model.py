@@ -114,7 +114,7 @@ def test_a_model_does_not_follow_its_file(model, saved, tmp_path):
     model.save(path)
     assert path.read_bytes() == saved.read_bytes()
     with lacuna.load(path) as loaded:
-        path.write_text("gone")
+        path.write_text("")
         assert loaded.info() == model.info()
         loaded.save(path)
     assert path.read_bytes() == saved.read_bytes()
