@@ -129,6 +129,9 @@ func (s Settings) usualN3(g Shape) float64 {
 		return 0
 	}
 	weight := 0.0017 * float64(g.Entities) / math.Sqrt(float64(g.Facts))
+	if g.Entities >= largeGraph { // more would take many epochs to pay
+		weight = min(weight, 0.02)
+	}
 	return math.Round(1000*min(max(weight, 0.01), 0.1)) / 1000
 }
 
@@ -146,6 +149,9 @@ func (s Settings) usualRelationWeight(g Shape) float64 {
 	if g.Triples > 0 { // phrases say which entities go together, which leaves it to tell how
 		return 1.5
 	}
+	if g.Entities >= largeGraph {
+		return 0
+	}
 	return 0.3
 }
 
@@ -156,7 +162,7 @@ func (s Settings) usualRate(g Shape) float64 {
 		rate = 0.08
 	case form.Unit || s.Loss == Logistic && form.Metric != kernel.Dot:
 		rate = 0.6
-	case g.Facts < 20_000 || s.Loss == Logistic:
+	case g.Facts < 20_000 || g.Entities >= largeGraph || s.Loss == Logistic:
 		rate = 0.2
 	}
 	if form.Metric == kernel.L1 {
