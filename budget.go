@@ -6,6 +6,7 @@ import (
 	"github.com/lacuna/lacuna/internal/blend/order"
 	"github.com/lacuna/lacuna/internal/graph"
 	"github.com/lacuna/lacuna/internal/kernel"
+	"github.com/lacuna/lacuna/internal/rank"
 	"github.com/lacuna/lacuna/internal/train"
 )
 
@@ -61,6 +62,9 @@ func (c clock) plan(given Settings, shape train.Shape, heldOut int) plan {
 	fitQueries, blendFacts := checkQueries, 0.0
 	if c.blends {
 		fitQueries, blendFacts = 2.5*checkQueries, 2*checkQueries
+	}
+	if c.blends && shape.Entities >= rank.LargeGraph { // each query is dear, and the blend keeps 20 kB of it
+		fitQueries, blendFacts = 2*checkQueries, 3000
 	}
 	if !c.end.IsZero() {
 		checkQueries = min(checkQueries, max(checkShare*seconds/c.querySeconds(s, shape.Entities), 100))

@@ -57,7 +57,9 @@ func (m *Model) Complete(ctx context.Context, search Search) (findings []Finding
 		if err != nil {
 			return err
 		}
-		s.QueryWork = c.queryWork(m.Info())
+		if s.QueryWork = c.queryWork(m.Info()); c.auto != nil {
+			s.Hunches = c.ruleScorer().Conclusions(s.Links)
+		}
 		if search.Budget > 0 {
 			s.Deadline = start.Add(search.Budget - search.Budget/20)
 		}

@@ -24,6 +24,8 @@ type Model struct {
 	file   *store.File // nil for a model that was just trained
 	mutex  sync.RWMutex
 	load   func() (*contents, error)
+
+	sketchFrom int // the fewest floats of the entities that are saved with sketches; 0 means the usual
 }
 
 // Info describes a model. It is stored in the model file under these names.
@@ -158,8 +160,8 @@ func (m *Model) read(call func(c *contents) error) error {
 	})
 }
 
-// readUnverified is read for a call that reaches the entities' vectors only once [rank.Ranker.Blocks] has passed over
-// them, which verifies them.
+// readUnverified is read for a call that reaches the entities' vectors only through a [rank.Ranker] and then through
+// [embed.Model.Vector], which verify what they read.
 func (m *Model) readUnverified(call func(c *contents) error) error {
 	m.mutex.RLock()
 	defer m.mutex.RUnlock()
@@ -167,7 +169,10 @@ func (m *Model) readUnverified(call func(c *contents) error) error {
 	if err != nil {
 		return err
 	}
-	return call(c)
+	if err := call(c); err != nil || c.embedding == nil {
+		return err
+	}
+	return c.embedding.Damage()
 }
 
 // verify checks what reading the file left unchecked.
@@ -175,7 +180,7 @@ func (c *contents) verify() error {
 	if c.embedding == nil {
 		return nil
 	}
-	return c.embedding.Verify(0, c.embedding.Entities.Rows)
+	return c.embedding.Verify()
 }
 
 // use lends the contents, and a judge with threads of its own, to one call.

@@ -1,6 +1,7 @@
 package lacuna
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"sync"
@@ -68,12 +69,12 @@ func open(path string, openFile func(string) (*store.File, error)) (*Model, erro
 
 // Save writes the model to one file. If that fails, a file already at path is untouched.
 func (m *Model) Save(path string) error {
-	return m.use(func(c *contents, _ *blend.Judge) error {
+	return m.use(func(c *contents, judge *blend.Judge) error {
 		var arrays []store.Array
 		for _, f := range c.fields() {
 			arrays = append(arrays, f.array())
 		}
-		return store.Write(path, m.header, arrays)
+		return store.Write(path, m.header, append(arrays, m.sketches(c.embedding, judge.Ranker.Pool)...))
 	})
 }
 
@@ -117,7 +118,8 @@ func readContents(path string, file *store.File, h header) (*contents, error) {
 		if c.corpus != nil {
 			e.Prior, c.corpus.prior.Strangers = c.corpus.prior, info.TextEntities
 		}
-		if e.Candidates() != c.entities.Len() || e.Candidates() != c.known.Entities() || e.Links.Rows != 2*c.relations.Len() {
+		if e.Stored.Sketches != nil && int64(len(e.Stored.Sketches)) != e.SketchBytes() ||
+			e.Candidates() != c.entities.Len() || e.Candidates() != c.known.Entities() || e.Links.Rows != 2*c.relations.Len() {
 			return nil, fmt.Errorf("%s is damaged: its names and weights do not match; train it again", path)
 		}
 	}
@@ -147,16 +149,33 @@ func bind[T store.Element](name string, place *[]T) field {
 	}
 }
 
-// bindEntities leaves the largest array to be verified as it is used.
+// bindEntities leaves the largest arrays to be verified as they are used.
 func bindEntities(e *embed.Model) field {
 	const name = "weights.entities"
 	f := bind(name, &e.Entities.Data)
 	f.read = func(file *store.File) (err error) {
-		e.Entities.Data, e.Unverified, err = store.GetUnverified[float32](file, name)
+		e.Stored = &embed.Stored{}
+		e.Entities.Data, e.Stored.VerifyFloats, err = store.GetUnverified[float32](file, name)
+		if err == nil && file.Has(sketchesName) {
+			e.Stored.Sketches, e.Stored.VerifySketches, err = store.GetUnverified[byte](file, sketchesName)
+		}
 		return err
 	}
-	f.unmap = func() { e.Entities.Data, e.Unverified = slices.Clone(e.Entities.Data), nil }
+	f.unmap = func() { e.Entities.Data, e.Stored = slices.Clone(e.Entities.Data), nil }
 	return f
+}
+
+const sketchesName = "weights.sketches"
+
+// usualSketchFrom is 512 MB. A smaller table is soon read.
+const usualSketchFrom = 1 << 27
+
+// sketches are made anew each time that a model is saved, so they cannot fall behind its vectors.
+func (m *Model) sketches(e *embed.Model, pool *kernel.Pool) []store.Array {
+	if e == nil || !e.Sketchable() || len(e.Entities.Data) < cmp.Or(m.sketchFrom, usualSketchFrom) {
+		return nil
+	}
+	return []store.Array{store.NewStream(sketchesName, e.SketchBytes(), func(dst []byte, from int64) { e.FillSketches(pool, dst, from) })}
 }
 
 func bindNames(name string, n *graph.Names) []field {

@@ -43,7 +43,10 @@ func (m *Model) Predict(ctx context.Context, q Query, top int) (predictions []Pr
 		}
 		return err
 	})
-	return predictions, err
+	if err != nil {
+		return nil, err
+	}
+	return predictions, nil
 }
 
 func checkEnds(head, tail string) error {

@@ -172,3 +172,20 @@ func TestWeightedSamplesCountEachItemOnceOnAverage(t *testing.T) {
 		}
 	}
 }
+
+func TestALargeGraphsSearchFollowsHunches(t *testing.T) {
+	j, large, asked := randomJudge(t), search(20, mostLargeWork/300), 0
+	j.Odds.Side = evidence{logShare: 1} // so room is no guide
+	want, _, _ := j.Complete(t.Context(), search(20, 1))
+	large.LargeFrom, large.Observe = 1, func(soFar, _ int) { asked = max(asked, soFar) }
+	blind, _, _ := j.Complete(t.Context(), large)
+	hunches := j.Known.Facts()
+	for _, f := range want {
+		hunches = append(hunches, f.Fact)
+	}
+	large.Hunches = slices.Values(hunches)
+	got, _, err := j.Complete(t.Context(), large)
+	if missed := newcomers(want, got); err != nil || len(got) != 20 || missed > 2 || newcomers(want, blind) < 10 || asked > relations*entities {
+		t.Errorf("after %d queries it misses %d of 20, and %d without hunches: %v", asked, missed, newcomers(want, blind), err)
+	}
+}

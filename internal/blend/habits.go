@@ -38,10 +38,17 @@ func LearnLoops(g *graph.Graph, relations int) *Habits {
 func LearnHabits(g *graph.Graph, relations int) *Habits {
 	links := 2 * relations
 	h := &Habits{Loops: LearnLoops(g, relations).Loops, Sizes: make([]float32, links*sizeClasses), Companions: learnCompanions(g, links)}
-	entities := newGroups(links)
+	sizes, queries := make([]int, len(h.Sizes)), 0 // a float32 would stop counting at 17 million
+	for q, answers := range g.Queries() {
+		sizes[int(q.Link)*sizeClasses+min(len(answers), sizeClasses)-1]++
+		queries++
+	}
+	for i, size := range sizes {
+		h.Sizes[i] = float32(size)
+	}
+	entities := newGroups(links, g.Entities(), queries)
 	for entity := range int32(g.Entities()) {
-		for q, answers := range g.QueriesOf(entity) {
-			h.Sizes[int(q.Link)*sizeClasses+min(len(answers), sizeClasses)-1]++
+		for q := range g.QueriesOf(entity) {
 			entities.add(q.Link)
 		}
 		entities.end()

@@ -77,10 +77,14 @@ func (j *Judge) unfit(e graph.Edge) bool { return j.OddLoop(e) || j.Types.RulesO
 
 // each visits the row of each query, on several threads.
 func (j *Judge) each(ctx context.Context, queries []graph.Query, visit func(query int, row rank.Row)) error {
-	if j.Types != nil { // misfits are all over a row
+	return j.ranker().EachRow(ctx, queries, visit)
+}
+
+func (j *Judge) ranker() *rank.Ranker {
+	if j.Ranker.Known = j.Known; j.Types != nil { // misfits are all over a row
 		j.Ranker.OutlineFrom = math.MaxInt
 	}
-	return j.Ranker.EachRow(ctx, queries, visit)
+	return j.Ranker
 }
 
 // look takes what is no candidate out of a query's scores, and sums up the rest.
@@ -154,7 +158,7 @@ type Answer struct {
 
 // Answers is the count best candidates for a query.
 func (j *Judge) Answers(ctx context.Context, q graph.Query, count int) (answers []Answer, err error) {
-	err = j.each(ctx, []graph.Query{q}, func(_ int, row rank.Row) {
+	err = j.ranker().OneRow(ctx, q, func(row rank.Row) {
 		derived := slices.DeleteFunc(j.Logic.derivedAnswers(q), func(e graph.Edge) bool { return j.Known.Has(e) || j.Logic.Forbids(e) })
 		own := make([]float32, len(derived))
 		for i, e := range derived {

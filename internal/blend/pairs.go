@@ -18,7 +18,7 @@ type Companions struct {
 const pairDoubt = 5
 
 func learnCompanions(g *graph.Graph, links int) *Companions {
-	c, pairs := &Companions{Sizes: make([]int32, links)}, newGroups(links)
+	c, pairs := &Companions{Sizes: make([]int32, links)}, newGroups(links, 0, 0)
 	var keys []uint64
 	for entity := range int32(g.Entities()) {
 		own, targets := g.Edges(entity)

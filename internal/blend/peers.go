@@ -35,25 +35,44 @@ func (p *Peers) share(link, wanted graph.Link) float32 {
 
 // groups collects the links of one holder after another.
 type groups struct {
-	holders [][]int32 // of each link
-	held    []graph.Link
-	starts  []int
+	held   []graph.Link
+	starts []int
+	counts []int // of each link's holders
 }
 
-func newGroups(links int) *groups { return &groups{holders: make([][]int32, links), starts: []int{0}} }
+// newGroups has room for so many holders, and so many of their links.
+func newGroups(links, holders, held int) *groups {
+	return &groups{make([]graph.Link, 0, held), make([]int, 1, holders+1), make([]int, links)}
+}
 
 func (g *groups) add(link graph.Link) {
-	g.holders[link], g.held = append(g.holders[link], int32(len(g.starts)-1)), append(g.held, link)
+	g.held = append(g.held, link)
+	g.counts[link]++
 }
 
 func (g *groups) end() { g.starts = append(g.starts, len(g.held)) }
 
+// holders lists those of each link.
+func (g *groups) holders() [][]int32 {
+	holders := make([][]int32, len(g.counts))
+	for link, count := range g.counts {
+		holders[link] = make([]int32, 0, count)
+	}
+	for holder := range len(g.starts) - 1 {
+		for _, link := range g.held[g.starts[holder]:g.starts[holder+1]] {
+			holders[link] = append(holders[link], int32(holder))
+		}
+	}
+	return holders
+}
+
 // peers counts how often two links have the same holder, out of a total for the first.
 func (g *groups) peers(total func(graph.Link) float32) Peers {
 	p := Peers{Starts: []int64{0}}
-	together, touched := make([]float32, len(g.holders)), []graph.Link(nil)
-	for link := range graph.Link(len(g.holders)) {
-		for _, holder := range g.holders[link] {
+	together, touched := make([]int32, len(g.counts)), []graph.Link(nil)
+	holders := g.holders()
+	for link := range graph.Link(len(holders)) {
+		for _, holder := range holders[link] {
 			own := g.held[g.starts[holder]:g.starts[holder+1]]
 			for _, other := range own[:min(len(own), mostLinksCounted)] {
 				if together[other]++; together[other] == 1 {
@@ -64,7 +83,7 @@ func (g *groups) peers(total func(graph.Link) float32) Peers {
 		top := rank.NewTop[graph.Link](mostPeers, 0)
 		for _, other := range touched {
 			if other != link {
-				top.Add(other, together[other]/total(link))
+				top.Add(other, float32(together[other])/total(link))
 			}
 			together[other] = 0
 		}

@@ -26,7 +26,7 @@ func Precedents(known *graph.Graph, model *embed.Model, f graph.Fact) (facts []g
 		answers := known.Answers(end.Query)
 		for i := 0; i < len(answers); i += 1 + (len(answers)-1)/mostCompared {
 			answer := answers[i]
-			top.Add(graph.Edge{Query: end.Query, Answer: answer}.Fact(), embed.Likeness(model.Entities, answer, end.Answer))
+			top.Add(graph.Edge{Query: end.Query, Answer: answer}.Fact(), embed.Cosine(model.Vector(answer), model.Vector(end.Answer)))
 		}
 	}
 	for _, best := range top.Best() {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"iter"
 	"math"
 	"slices"
 	"time"
@@ -16,11 +17,13 @@ import (
 // Search says which missing facts to look for.
 type Search struct {
 	Count      int
-	Links      []graph.Link // both links of each relation that is wanted, sorted
-	About      *int32       // the entity that each fact must have, if any
-	Exhaustive bool         // ask every query
-	QueryWork  float64      // floating-point operations
-	Deadline   time.Time    // zero for none
+	Links      []graph.Link         // both links of each relation that is wanted, sorted
+	About      *int32               // the entity that each fact must have, if any
+	Exhaustive bool                 // ask every query
+	QueryWork  float64              // floating-point operations
+	LargeFrom  int                  // the fewest entities of a large graph; 0 means the usual
+	Deadline   time.Time            // zero for none
+	Hunches    iter.Seq[graph.Fact] // may be nil: likely facts, known or not, the likeliest first; for a large graph
 	Observe    func(asked, planned int)
 }
 
@@ -31,7 +34,8 @@ type Finding struct {
 }
 
 // The floating-point operations of a search: the least that it does, which on a small graph is every query, and the most.
-const leastWork, mostWork = 4e11, 4e13
+// On a large graph, where no search comes near to asking every query, the most is for both ends together.
+const leastWork, mostWork, mostLargeWork = 4e11, 4e13, 2e13
 
 // Complete finds the likeliest facts that are not known. It asks the queries with the most room first, and stops
 // when doubling their number has added next to nothing to the list.
@@ -64,7 +68,15 @@ type hunt struct {
 }
 
 // chunk is how many queries are asked between looks at the floor and the clock.
-func (h *hunt) chunk() int { return 96 * int(min(max(2e8/h.QueryWork, 1), 10)) }
+func (h *hunt) chunk() int {
+	chunk := 96 * int(min(max(2e8/h.QueryWork, 1), 10))
+	if h.large() {
+		return max(chunk, h.ranker().Block())
+	}
+	return chunk
+}
+
+func (h *hunt) large() bool { return h.Known.Entities() >= cmp.Or(h.LargeFrom, rank.LargeGraph) }
 
 // mostLeads is how many more leads may be followed up: about as many as queries are asked, after a generous start.
 // Only a model that scores nearly everything alike has so many.
@@ -78,7 +90,18 @@ func (h *hunt) mostLeads() int {
 func (h *hunt) run(ctx context.Context) error {
 	chunk := h.chunk()
 	least := max(int(leastWork/h.QueryWork), h.Count, chunk)
-	queries := h.plan(least, max(int(mostWork/h.QueryWork), 4*least))
+	most, frugal := max(int(mostWork/h.QueryWork), 4*least), h.large() && !h.Exhaustive && h.About == nil
+	if frugal {
+		most = max(int(mostLargeWork/h.QueryWork), 4*least)
+	}
+	queries := h.plan(least, most)
+	if frugal {
+		hunches, err := h.hunches(ctx, most)
+		if err != nil {
+			return err
+		}
+		queries = interleave(hunches, queries)
+	}
 
 	h.looked = time.Now()
 
@@ -98,7 +121,10 @@ func (h *hunt) run(ctx context.Context) error {
 		if err := h.ask(ctx, part, h.Count+h.mostLeads()/64); err != nil {
 			return err
 		}
-		if h.asked += len(part); h.asked >= goal {
+		if h.asked += len(part); frugal && h.asked >= least && h.asked+len(h.judged) >= most {
+			break
+		}
+		if h.asked >= goal {
 			if len(before) == h.Count && newcomers(before, h.list()) <= h.Count/200 {
 				break
 			}

@@ -58,8 +58,7 @@ type Model struct {
 
 	Shared *kernel.SharedTable // a copy of Entities for single queries, once they no longer change; may be nil
 
-	// Unverified, if not nil, verifies a range of the floats of Entities, which lie in a file.
-	Unverified func(lo, hi int) error
+	Stored *Stored // nil unless Entities lie in a file
 
 	// Without text, these are nil.
 	Encoder []kernel.Matrix // the weights that give phrases their operators
@@ -106,7 +105,7 @@ func (m *Model) Ask(pool *kernel.Pool, dst kernel.Matrix, queries []graph.Query)
 	pool.For(len(queries), func(_, lo, hi int) {
 		for i := lo; i < hi; i++ {
 			q := queries[i]
-			m.Operator.Apply(dst.Row(i), m.Entities.Row(int(q.Entity)), m.Links.Row(int(q.Link)))
+			m.Operator.Apply(dst.Row(i), m.Vector(q.Entity), m.Links.Row(int(q.Link)))
 		}
 	})
 }

@@ -35,7 +35,7 @@ func (m *Model) Clone() *Model {
 		tables[i] = kernel.NewMatrix(table.Rows, table.Cols)
 	}
 	c.Entities, c.Links, c.Encoder = tables[0], tables[1], tables[2:]
-	c.Shared, c.Unverified = nil, nil
+	c.Shared, c.Stored = nil, nil
 	c.CopyFrom(m)
 	return &c
 }

@@ -5,7 +5,7 @@ import (
 	"math"
 )
 
-// Checksum is CRC-32C. With AVX-512 it keeps up with memory, which the standard library's does not.
+// Checksum is CRC-32C. With VPCLMULQDQ it keeps up with memory, which the standard library's does not.
 func Checksum(data []byte) uint32 {
 	table := crc32.MakeTable(crc32.Castagnoli)
 	var state [256]byte

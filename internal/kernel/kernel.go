@@ -21,6 +21,7 @@ type routines struct {
 	addComplexSignedSquare func(dst, x []float32, a float32)
 
 	pairDot, pairL1, pairSquaredL2 func(x, y []float32) float32
+	sketchDots                     func(dst, x []float32, rows []byte) (coarsest float32)
 	sum, highest                   func(x []float32) float32
 	countFrom                      func(x []float32, level float32) (above, equal int)
 

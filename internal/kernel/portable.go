@@ -122,7 +122,8 @@ var portable = routines{
 		}
 		return total
 	},
-	summarise: summarisePortably,
+	sketchDots: sketchDotsPortably,
+	summarise:  summarisePortably,
 	exponentiate: func(x []float32, shift float32) (total float32) {
 		for i := range x {
 			x[i] = float32(math.Exp(float64(x[i] - shift)))

@@ -77,6 +77,9 @@ func negateRootAVX2(x []float32, floor float32)
 func summariseAVX2(highest []float32, sums []float32, x []float32)
 
 //go:noescape
+func sketchDotsAVX2(dst []float32, x []float32, rows []byte) (coarsest float32)
+
+//go:noescape
 func lstmCellAVX2(hidden []float32, cell []float32, gates []float32, previous []float32)
 
 //go:noescape
@@ -174,6 +177,9 @@ func negateRootAVX512(x []float32, floor float32)
 
 //go:noescape
 func summariseAVX512(highest []float32, sums []float32, x []float32)
+
+//go:noescape
+func sketchDotsAVX512(dst []float32, x []float32, rows []byte) (coarsest float32)
 
 //go:noescape
 func lstmCellAVX512(hidden []float32, cell []float32, gates []float32, previous []float32)

@@ -3345,6 +3345,97 @@ sums_done:
 	VZEROUPPER
 	RET
 
+// func sketchDotsAVX2(dst []float32, x []float32, rows []byte) (coarsest float32)
+// Requires: AVX, AVX2, FMA3, MMX+
+TEXT ·sketchDotsAVX2(SB), NOSPLIT, $0-76
+	MOVQ   dst_base+0(FP), AX
+	MOVQ   rows_base+48(FP), CX
+	VXORPS Y0, Y0, Y0
+	MOVQ   dst_len+8(FP), DX
+	CMPQ   DX, $0x01
+	JL     row_done
+
+row:
+	MOVQ   x_base+24(FP), BX
+	MOVQ   x_len+32(FP), SI
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	CMPQ   SI, $0x40
+	JL     line_done
+
+line:
+	PREFETCHT0  1024(CX)
+	VPMOVSXBD   (CX), Y5
+	VCVTDQ2PS   Y5, Y5
+	VFMADD231PS (BX), Y5, Y1
+	VPMOVSXBD   8(CX), Y5
+	VCVTDQ2PS   Y5, Y5
+	VFMADD231PS 32(BX), Y5, Y2
+	VPMOVSXBD   16(CX), Y5
+	VCVTDQ2PS   Y5, Y5
+	VFMADD231PS 64(BX), Y5, Y3
+	VPMOVSXBD   24(CX), Y5
+	VCVTDQ2PS   Y5, Y5
+	VFMADD231PS 96(BX), Y5, Y4
+	VPMOVSXBD   32(CX), Y5
+	VCVTDQ2PS   Y5, Y5
+	VFMADD231PS 128(BX), Y5, Y1
+	VPMOVSXBD   40(CX), Y5
+	VCVTDQ2PS   Y5, Y5
+	VFMADD231PS 160(BX), Y5, Y2
+	VPMOVSXBD   48(CX), Y5
+	VCVTDQ2PS   Y5, Y5
+	VFMADD231PS 192(BX), Y5, Y3
+	VPMOVSXBD   56(CX), Y5
+	VCVTDQ2PS   Y5, Y5
+	VFMADD231PS 224(BX), Y5, Y4
+	ADDQ        $0x40, CX
+	ADDQ        $0x00000100, BX
+	SUBQ        $0x40, SI
+	CMPQ        SI, $0x40
+	JGE         line
+
+line_done:
+	CMPQ SI, $0x08
+	JL   single_done
+
+single:
+	PREFETCHT0  1024(CX)
+	VPMOVSXBD   (CX), Y5
+	VCVTDQ2PS   Y5, Y5
+	VFMADD231PS (BX), Y5, Y1
+	ADDQ        $0x08, CX
+	ADDQ        $0x00000020, BX
+	SUBQ        $0x08, SI
+	CMPQ        SI, $0x08
+	JGE         single
+
+single_done:
+	VADDPS       Y2, Y1, Y1
+	VADDPS       Y3, Y1, Y1
+	VADDPS       Y4, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VADDPS       X2, X1, X1
+	VPSHUFD      $0x4e, X1, X2
+	VADDPS       X2, X1, X1
+	VPSHUFD      $0xb1, X1, X2
+	VADDPS       X2, X1, X1
+	VMULSS       (CX), X1, X1
+	VMOVSS       X1, (AX)
+	VMAXSS       (CX), X0, X0
+	ADDQ         $0x08, CX
+	ADDQ         $0x04, AX
+	SUBQ         $0x01, DX
+	CMPQ         DX, $0x01
+	JGE          row
+
+row_done:
+	VMOVSS X0, coarsest+72(FP)
+	VZEROUPPER
+	RET
+
 // func lstmCellAVX2(hidden []float32, cell []float32, gates []float32, previous []float32)
 // Requires: AVX, AVX2, FMA3
 TEXT ·lstmCellAVX2(SB), NOSPLIT, $0-96
@@ -9335,6 +9426,87 @@ sums_done:
 	VZEROUPPER
 	RET
 
+// func sketchDotsAVX512(dst []float32, x []float32, rows []byte) (coarsest float32)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·sketchDotsAVX512(SB), NOSPLIT, $0-76
+	MOVQ   dst_base+0(FP), AX
+	MOVQ   rows_base+48(FP), CX
+	VXORPS Z0, Z0, Z0
+	MOVQ   dst_len+8(FP), DX
+	CMPQ   DX, $0x01
+	JL     row_done
+
+row:
+	MOVQ   x_base+24(FP), BX
+	MOVQ   x_len+32(FP), SI
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	CMPQ   SI, $0x40
+	JL     line_done
+
+line:
+	PREFETCHT0  1024(CX)
+	VPMOVSXBD   (CX), Z5
+	VCVTDQ2PS   Z5, Z5
+	VFMADD231PS (BX), Z5, Z1
+	VPMOVSXBD   16(CX), Z5
+	VCVTDQ2PS   Z5, Z5
+	VFMADD231PS 64(BX), Z5, Z2
+	VPMOVSXBD   32(CX), Z5
+	VCVTDQ2PS   Z5, Z5
+	VFMADD231PS 128(BX), Z5, Z3
+	VPMOVSXBD   48(CX), Z5
+	VCVTDQ2PS   Z5, Z5
+	VFMADD231PS 192(BX), Z5, Z4
+	ADDQ        $0x40, CX
+	ADDQ        $0x00000100, BX
+	SUBQ        $0x40, SI
+	CMPQ        SI, $0x40
+	JGE         line
+
+line_done:
+	CMPQ SI, $0x10
+	JL   single_done
+
+single:
+	PREFETCHT0  1024(CX)
+	VPMOVSXBD   (CX), Z5
+	VCVTDQ2PS   Z5, Z5
+	VFMADD231PS (BX), Z5, Z1
+	ADDQ        $0x10, CX
+	ADDQ        $0x00000040, BX
+	SUBQ        $0x10, SI
+	CMPQ        SI, $0x10
+	JGE         single
+
+single_done:
+	VADDPS        Z2, Z1, Z1
+	VADDPS        Z3, Z1, Z1
+	VADDPS        Z4, Z1, Z1
+	VEXTRACTF32X8 $0x01, Z1, Y2
+	VADDPS        Y2, Y1, Y1
+	VEXTRACTF128  $0x01, Y1, X2
+	VADDPS        X2, X1, X1
+	VPSHUFD       $0x4e, X1, X2
+	VADDPS        X2, X1, X1
+	VPSHUFD       $0xb1, X1, X2
+	VADDPS        X2, X1, X1
+	VMULSS        (CX), X1, X1
+	VMOVSS        X1, (AX)
+	VMAXSS        (CX), X0, X0
+	ADDQ          $0x08, CX
+	ADDQ          $0x04, AX
+	SUBQ          $0x01, DX
+	CMPQ          DX, $0x01
+	JGE           row
+
+row_done:
+	VMOVSS X0, coarsest+72(FP)
+	VZEROUPPER
+	RET
+
 // func lstmCellAVX512(hidden []float32, cell []float32, gates []float32, previous []float32)
 // Requires: AVX, AVX512F
 TEXT ·lstmCellAVX512(SB), NOSPLIT, $0-96
@@ -14082,42 +14254,70 @@ DATA crcFactors<>+8(SB)/8, $0x00000000b9e02b86
 GLOBL crcFactors<>(SB), RODATA|NOPTR, $16
 
 // func foldCRC(state *[256]byte, data []byte)
-// Requires: AVX, AVX512F, MMX+, VPCLMULQDQ
+// Requires: AVX, AVX2, MMX+, VPCLMULQDQ
 TEXT ·foldCRC(SB), NOSPLIT, $0-32
-	MOVQ            state+0(FP), AX
-	MOVQ            data_base+8(FP), CX
-	MOVQ            data_len+16(FP), DX
-	ADDQ            CX, DX
-	VBROADCASTI32X4 crcFactors<>+0(SB), Z0
-	VMOVDQU64       (AX), Z1
-	VMOVDQU64       64(AX), Z2
-	VMOVDQU64       128(AX), Z3
-	VMOVDQU64       192(AX), Z4
+	MOVQ           state+0(FP), AX
+	MOVQ           data_base+8(FP), CX
+	MOVQ           data_len+16(FP), DX
+	ADDQ           CX, DX
+	VBROADCASTI128 crcFactors<>+0(SB), Y0
+	VMOVDQU        (AX), Y1
+	VMOVDQU        32(AX), Y2
+	VMOVDQU        64(AX), Y3
+	VMOVDQU        96(AX), Y4
+	VMOVDQU        128(AX), Y5
+	VMOVDQU        160(AX), Y6
+	VMOVDQU        192(AX), Y7
+	VMOVDQU        224(AX), Y8
 
 fold:
-	PREFETCHT0 4096(CX)
-	VPCLMULQDQ $0x11, Z0, Z1, Z5
-	VPCLMULQDQ $0x00, Z0, Z1, Z1
-	VPTERNLOGD $0x96, (CX), Z5, Z1
-	PREFETCHT0 4160(CX)
-	VPCLMULQDQ $0x11, Z0, Z2, Z5
-	VPCLMULQDQ $0x00, Z0, Z2, Z2
-	VPTERNLOGD $0x96, 64(CX), Z5, Z2
-	PREFETCHT0 4224(CX)
-	VPCLMULQDQ $0x11, Z0, Z3, Z5
-	VPCLMULQDQ $0x00, Z0, Z3, Z3
-	VPTERNLOGD $0x96, 128(CX), Z5, Z3
-	PREFETCHT0 4288(CX)
-	VPCLMULQDQ $0x11, Z0, Z4, Z5
-	VPCLMULQDQ $0x00, Z0, Z4, Z4
-	VPTERNLOGD $0x96, 192(CX), Z5, Z4
+	PREFETCHT0 2048(CX)
+	VPCLMULQDQ $0x11, Y0, Y1, Y9
+	VPCLMULQDQ $0x00, Y0, Y1, Y1
+	VPXOR      (CX), Y9, Y9
+	VPXOR      Y9, Y1, Y1
+	VPCLMULQDQ $0x11, Y0, Y2, Y9
+	VPCLMULQDQ $0x00, Y0, Y2, Y2
+	VPXOR      32(CX), Y9, Y9
+	VPXOR      Y9, Y2, Y2
+	PREFETCHT0 2112(CX)
+	VPCLMULQDQ $0x11, Y0, Y3, Y9
+	VPCLMULQDQ $0x00, Y0, Y3, Y3
+	VPXOR      64(CX), Y9, Y9
+	VPXOR      Y9, Y3, Y3
+	VPCLMULQDQ $0x11, Y0, Y4, Y9
+	VPCLMULQDQ $0x00, Y0, Y4, Y4
+	VPXOR      96(CX), Y9, Y9
+	VPXOR      Y9, Y4, Y4
+	PREFETCHT0 2176(CX)
+	VPCLMULQDQ $0x11, Y0, Y5, Y9
+	VPCLMULQDQ $0x00, Y0, Y5, Y5
+	VPXOR      128(CX), Y9, Y9
+	VPXOR      Y9, Y5, Y5
+	VPCLMULQDQ $0x11, Y0, Y6, Y9
+	VPCLMULQDQ $0x00, Y0, Y6, Y6
+	VPXOR      160(CX), Y9, Y9
+	VPXOR      Y9, Y6, Y6
+	PREFETCHT0 2240(CX)
+	VPCLMULQDQ $0x11, Y0, Y7, Y9
+	VPCLMULQDQ $0x00, Y0, Y7, Y7
+	VPXOR      192(CX), Y9, Y9
+	VPXOR      Y9, Y7, Y7
+	VPCLMULQDQ $0x11, Y0, Y8, Y9
+	VPCLMULQDQ $0x00, Y0, Y8, Y8
+	VPXOR      224(CX), Y9, Y9
+	VPXOR      Y9, Y8, Y8
 	ADDQ       $0x00000100, CX
 	CMPQ       CX, DX
 	JB         fold
-	VMOVDQU64  Z1, (AX)
-	VMOVDQU64  Z2, 64(AX)
-	VMOVDQU64  Z3, 128(AX)
-	VMOVDQU64  Z4, 192(AX)
+	VMOVDQU    Y1, (AX)
+	VMOVDQU    Y2, 32(AX)
+	VMOVDQU    Y3, 64(AX)
+	VMOVDQU    Y4, 96(AX)
+	VMOVDQU    Y5, 128(AX)
+	VMOVDQU    Y6, 160(AX)
+	VMOVDQU    Y7, 192(AX)
+	VMOVDQU    Y8, 224(AX)
 	VZEROUPPER
 	RET
 

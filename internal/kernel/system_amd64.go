@@ -22,7 +22,7 @@ func supported() []routines {
 	return []routines{bf16, avx512, avx2, portable}
 }
 
-var foldsCRC = cpu.X86.HasAVX512 && cpu.X86.HasAVX512VPCLMULQDQ
+var foldsCRC = cpu.X86.HasAVX2 && cpu.X86.HasVPCLMULQDQ
 
 // flushDenormals makes this thread treat denormal numbers as zero: softmax makes many, and each costs a hundred cycles.
 func flushDenormals() (before uint32) {

@@ -20,7 +20,10 @@ type Ranker struct {
 	Pool   *kernel.Pool
 	Scorer Scorer
 
-	// OutlineFrom is the fewest entities whose rows [Ranker.Blocks] does not hold whole; 0 means the usual.
+	// Known, if not nil, has the answers that visits take out of their rows. It changes only the speed.
+	Known *graph.Graph
+
+	// OutlineFrom is the fewest entities whose rows are not held whole where that can be helped; 0 means the usual.
 	OutlineFrom int
 
 	scores   kernel.Matrix
@@ -48,8 +51,8 @@ func (r *Ranker) Each(ctx context.Context, queries []graph.Query, visit func(wor
 
 // Block is how many queries to score at a time. A larger block reads the table of candidates less often, but takes memory.
 func Block(candidates int) int {
-	const blockFloats, tile = 6 << 20, 12
-	return min(max(blockFloats/candidates/tile, 4), 40) * tile
+	const usualFloats, mostFloats, tile = 6 << 20, 120 << 20, 12
+	return min(max(usualFloats/candidates/tile, 4), max(mostFloats/candidates/tile, 1), 40) * tile
 }
 
 // Excluded is the score of a candidate that is out of the running.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/lacuna/lacuna/internal/embed"
 	"github.com/lacuna/lacuna/internal/graph"
 	"github.com/lacuna/lacuna/internal/kernel"
 	"github.com/lacuna/lacuna/internal/team"
@@ -28,7 +29,9 @@ type Sharded interface{ Shard() team.Shard }
 func (r *Ranker) RanksBy(ctx context.Context, t *team.Team, test *graph.Graph, filters ...*graph.Graph) ([]Ranked, error) {
 	e := newExam(test, filters)
 	var err error
-	if scorer, ok := r.Scorer.(Sharded); ok {
+	if scorer, ok := r.Scorer.(ShardedTable); ok && scorer.Table().Sweeps() && r.large(r.Scorer.Candidates()*t.Size()) {
+		err = e.sweep(ctx, r, scorer, scorer.Table(), t, 0, len(e.queries))
+	} else if scorer, ok := r.Scorer.(Sharded); ok {
 		err = e.byCandidates(ctx, r, t, scorer.Shard())
 	} else {
 		err = e.byQueries(ctx, r, t)
@@ -67,10 +70,15 @@ func newExam(test *graph.Graph, filters []*graph.Graph) *exam {
 
 func (e *exam) byQueries(ctx context.Context, r *Ranker, t *team.Team) error {
 	first, end := t.Rank()*len(e.queries)/t.Size(), (t.Rank()+1)*len(e.queries)/t.Size()
-	err := r.Each(ctx, e.queries[first:end], func(_, i int, scores []float32) {
-		e.takeOut(first+i, scores, team.Whole)
-		e.count(first+i, scores)
-	})
+	var err error
+	if model, ok := r.Scorer.(*embed.Model); ok && r.outlined() && r.Pool.Accelerator == nil {
+		err = e.sweep(ctx, r, model, model, nil, first, end)
+	} else {
+		err = r.Each(ctx, e.queries[first:end], func(_, i int, scores []float32) {
+			e.takeOut(first+i, scores, team.Whole)
+			e.count(first+i, scores)
+		})
+	}
 	if t != nil {
 		return cmp.Or(t.Stopped(ctx), err)
 	}

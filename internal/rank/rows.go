@@ -16,8 +16,8 @@ type Reviser interface {
 	Revise(pool *kernel.Pool, rows []Row, queries []graph.Query)
 }
 
-// usualOutlineFrom is about where whole rows stop fitting in the cache.
-const usualOutlineFrom = 1 << 18
+// LargeGraph is about how many entities it takes for whole rows to stop fitting in the cache.
+const LargeGraph = 1 << 18
 
 // EachRow is [Ranker.Each] for a visit that reads few scores. On a large graph it is much faster and takes less memory.
 func (r *Ranker) EachRow(ctx context.Context, queries []graph.Query, visit func(query int, row Row)) error {
@@ -32,10 +32,25 @@ func (r *Ranker) EachRow(ctx context.Context, queries []graph.Query, visit func(
 
 // Blocks visits the rows of the queries in order, several at a time and on the calling thread.
 func (r *Ranker) Blocks(ctx context.Context, queries []graph.Query, visit func(first int, rows []Row)) error {
-	each, done := r.eachWhole, 0
+	each := r.eachWhole
 	if r.outlined() {
-		each = r.eachOutline
+		each = func(part []graph.Query, visit func([]Row)) error { return r.eachOutline(part, false, visit) }
 	}
+	return r.blocks(ctx, queries, each, visit)
+}
+
+// OneRow is [Ranker.EachRow] for a single query. Where the model has sketches it is faster, and has the same best
+// scores, but its sums are close, not exact. The caller must then ask for [embed.Model.Damage].
+func (r *Ranker) OneRow(ctx context.Context, q graph.Query, visit func(row Row)) error {
+	if model, ok := r.base().(*embed.Model); !ok || !model.Screens() || r.OutlineFrom > model.Candidates() {
+		return r.EachRow(ctx, []graph.Query{q}, func(_ int, row Row) { visit(row) })
+	}
+	screen := func(part []graph.Query, visit func([]Row)) error { return r.eachOutline(part, true, visit) }
+	return r.blocks(ctx, []graph.Query{q}, screen, func(_ int, rows []Row) { visit(rows[0]) })
+}
+
+func (r *Ranker) blocks(ctx context.Context, queries []graph.Query, each func([]graph.Query, func([]Row)) error, visit func(first int, rows []Row)) error {
+	done := 0
 	for part := range slices.Chunk(queries, r.Block()) {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -57,7 +72,7 @@ func (r *Ranker) Blocks(ctx context.Context, queries []graph.Query, visit func(f
 // Block is how many queries of [Ranker.Blocks] share a pass over the candidates.
 func (r *Ranker) Block() int {
 	if r.outlined() {
-		return outlineBlock
+		return sweepBlock
 	}
 	return Block(r.Scorer.Candidates())
 }
@@ -72,12 +87,14 @@ func (r *Ranker) base() Scorer {
 
 func (r *Ranker) outlined() bool {
 	model, ok := r.base().(*embed.Model)
-	return ok && model.Summarises() && model.Candidates() >= cmp.Or(r.OutlineFrom, usualOutlineFrom)
+	return ok && model.Sweeps() && r.large(model.Candidates())
 }
+
+func (r *Ranker) large(entities int) bool { return entities >= cmp.Or(r.OutlineFrom, LargeGraph) }
 
 func (r *Ranker) eachWhole(queries []graph.Query, visit func([]Row)) error {
 	if model, ok := r.base().(*embed.Model); ok {
-		if err := model.Verify(0, model.Entities.Rows); err != nil {
+		if err := model.Verify(); err != nil {
 			return err
 		}
 	}

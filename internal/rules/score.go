@@ -8,6 +8,7 @@ import (
 
 	"github.com/lacuna/lacuna/internal/graph"
 	"github.com/lacuna/lacuna/internal/kernel"
+	"github.com/lacuna/lacuna/internal/rank"
 	"github.com/lacuna/lacuna/internal/rules/walk"
 )
 
@@ -26,6 +27,9 @@ const almostCertain = 1 - 1.0/(1<<24)
 
 // Scorer ranks answers by the rules that derive them in one step. It is safe for concurrent use.
 type Scorer struct {
+	// Bounded limits the work of mined rules round hubs. It is set for a large graph, and must not change after a query.
+	Bounded bool
+
 	rules     []Rule
 	mined     *Table // may be nil; its rules are numbered after the others
 	world     World
@@ -37,7 +41,7 @@ type Scorer struct {
 
 // NewScorer keeps the rules and the world, which must not change. A relation's rules are indexed at its first query.
 func NewScorer(rules []Rule, mined *Table, w World, relations int) *Scorer {
-	s := &Scorer{rules: rules, mined: mined, world: w, relations: make([]relationRules, relations)}
+	s := &Scorer{Bounded: w.True.Entities() >= rank.LargeGraph, rules: rules, mined: mined, world: w, relations: make([]relationRules, relations)}
 	s.starts = sync.OnceValue(func() [][]int32 { return walk.Starts(w.True, relations) })
 	s.byLink = sync.OnceValue(func() *walk.Index { return walk.NewIndex(w.True, relations) })
 	s.searches.New = func() any { return newSearch(s) }
@@ -49,8 +53,10 @@ func NewScorer(rules []Rule, mined *Table, w World, relations int) *Scorer {
 
 // Index does now what each relation's first query would.
 func (s *Scorer) Index() {
-	s.starts()
-	s.byLink()
+	if !s.Bounded {
+		s.starts()
+		s.byLink()
+	}
 	for relation := range int32(len(s.relations)) {
 		s.indexOf(graph.Forward(relation))
 	}
@@ -80,6 +86,9 @@ func (s *Scorer) Score(pool *kernel.Pool, dst kernel.Matrix, queries []graph.Que
 }
 
 func (s *search) score(scores []float32, q graph.Query) {
+	if s.seen == nil {
+		s.seen, s.doubts = make([]uint8, len(scores)), make([]float32, len(scores))
+	}
 	s.combine(scores, s.find(q, false))
 	denials := s.find(q, true)
 	if len(denials.hits) == 0 {
@@ -127,17 +136,23 @@ type Hit struct {
 	Denies  bool
 	Length  int // of its chain; 0 for any other form
 	Answers []int32
+	Broad   bool // it has too many answers to list, so these are only the wanted ones
 }
 
-// Hits yields the rules that answer a query, and then those that deny, each kind best first.
-func (s *Scorer) Hits(q graph.Query) iter.Seq[Hit] {
+// Hits yields the rules that answer a query, and then those that deny, each kind best first. A broad
+// rule is tried on the wanted answers alone.
+func (s *Scorer) Hits(q graph.Query, wanted []int32) iter.Seq[Hit] {
 	return func(yield func(Hit) bool) {
 		search := s.searches.Get().(*search)
 		defer s.searches.Put(search)
 		for _, denies := range []bool{false, true} {
 			f := search.find(q, denies)
 			for _, h := range f.hits {
-				if !yield(Hit{int(h.rule), h.weight, denies, h.length, f.answers[h.lo:h.hi]}) {
+				hit := Hit{int(h.rule), h.weight, denies, h.length, f.answers[h.lo:h.hi], h.broad != nil}
+				if hit.Broad {
+					hit.Answers = search.holdersAmong(*h.broad, wanted)
+				}
+				if len(hit.Answers) > 0 && !yield(hit) {
 					return
 				}
 			}
@@ -150,7 +165,7 @@ func (s *Scorer) Derivations(f graph.Fact) iter.Seq[Derivation] { return s.deriv
 
 func (s *Scorer) derivations(e graph.Edge) iter.Seq[Derivation] {
 	return func(yield func(Derivation) bool) {
-		for h := range s.Hits(e.Query) {
+		for h := range s.Hits(e.Query, []int32{e.Answer}) {
 			if !slices.Contains(h.Answers, e.Answer) {
 				continue
 			}

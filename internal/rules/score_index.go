@@ -31,6 +31,7 @@ type vote struct {
 	rule   int32
 	weight float32
 	length int // of its chain
+	effort effort
 }
 
 // chainNode is a node in a trie of chains.
@@ -39,6 +40,8 @@ type chainNode struct {
 	height   int    // the most links that follow
 	votes    []vote // of the chains that end here
 	children []chainNode
+
+	ending, onward effort // the most of any chain that ends here, and of any that goes on
 }
 
 // property is that a link leads from an entity to a target, which may be anyTarget.
@@ -134,10 +137,14 @@ func (s *Scorer) indexOf(l graph.Link) *linkRules {
 		}
 		for _, i := range own.rules {
 			rule := s.Rule(int(i))
-			own.add(&rule, vote{rule: i, weight: min(float32(rule.Weight), almostCertain)}, relation)
+			own.add(&rule, s.voteOf(i, &rule), relation)
 		}
 	})
 	return &own.links[l-graph.Forward(relation)]
+}
+
+func (s *Scorer) voteOf(number int32, r *Rule) vote {
+	return vote{rule: number, weight: min(float32(r.Weight), almostCertain), effort: s.effortFor(number, r)}
 }
 
 func (own *relationRules) add(r *Rule, v vote, relation int32) {
@@ -189,10 +196,10 @@ func (own *relationRules) addChain(v vote, body []Formula, head Literal) bool {
 
 func (n *chainNode) add(links []graph.Link, v vote) {
 	if len(links) == 0 {
-		n.votes = append(n.votes, v)
+		n.votes, n.ending = append(n.votes, v), max(n.ending, v.effort)
 		return
 	}
-	n.height = max(n.height, len(links))
+	n.height, n.onward = max(n.height, len(links)), max(n.onward, v.effort)
 	i := slices.IndexFunc(n.children, func(child chainNode) bool { return child.link == links[0] })
 	if i < 0 {
 		i, n.children = len(n.children), append(n.children, chainNode{link: links[0]})

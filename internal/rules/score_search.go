@@ -11,6 +11,7 @@ import (
 type hit struct {
 	vote
 	lo, hi int
+	broad  *constantRule // if not nil, its answers are not listed
 }
 
 // found is the hits of some clauses for one query, best first.
@@ -27,13 +28,14 @@ type search struct {
 	*found                  // that is being filled
 	deriving, denying found // the last of each, as the reasons for a query's answers ask it again and again
 	walker            *walk.Walker
-	seen              []uint8 // how often each entity has been counted
-	doubts            []float32
+
+	// Only whole rows of scores need these.
+	seen   []uint8 // how often each entity has been counted
+	doubts []float32
 }
 
 func newSearch(s *Scorer) *search {
-	entities := s.Candidates()
-	return &search{Scorer: s, walker: walk.New(s.world.True), seen: make([]uint8, entities), doubts: make([]float32, entities)}
+	return &search{Scorer: s, walker: walk.New(s.world.True)}
 }
 
 // find lists the clauses that derive or that deny answers to a query, until the next call for that kind.
@@ -45,8 +47,12 @@ func (s *search) find(q graph.Query, denies bool) *found {
 	if index == s.index && q == s.query {
 		return s.found
 	}
+	return s.run(index, q)
+}
+
+func (s *search) run(index *clauseIndex, q graph.Query) *found {
 	s.index, s.query, s.hits, s.answers = index, q, s.hits[:0], s.answers[:0]
-	if s.walker.Index == nil && s.walker.Work > 4*len(s.world.True.Targets) { // enough to pay for it
+	if !s.Bounded && s.walker.Index == nil && s.walker.Work > 4*len(s.world.True.Targets) { // enough to pay for it
 		s.walker.Index = s.byLink()
 	}
 	s.walker.Start(q.Entity)
@@ -67,7 +73,7 @@ func (s *search) find(q graph.Query, denies bool) *found {
 // record notes that a clause gave the answers from lo on.
 func (s *search) record(v vote, lo int) {
 	if lo < len(s.answers) {
-		s.hits = append(s.hits, hit{v, lo, len(s.answers)})
+		s.hits = append(s.hits, hit{v, lo, len(s.answers), nil})
 	}
 }
 
@@ -75,12 +81,13 @@ func (s *search) followChains(n *chainNode, length int) {
 	for i := range n.children {
 		child := &n.children[i]
 		if lo := len(s.answers); len(child.votes) > 0 {
+			s.allow(child.ending)
 			s.answers = append(s.answers, s.walker.Ends(length, child.link)...)
 			for _, v := range child.votes {
 				s.record(v, lo)
 			}
 		}
-		if child.height > 0 && s.walker.Step(length, child.link, child.height) {
+		if s.allow(child.onward); child.height > 0 && s.walker.Step(length, child.link, child.height) {
 			s.followChains(child, length+1)
 		}
 	}
@@ -107,7 +114,11 @@ func (s *search) findConstants(byProperty *filed[property], e int32) {
 // findHolders answers with the entities that have a rule's property.
 func (s *search) findHolders(c constantRule) {
 	g, lo := s.world.True, len(s.answers)
-	if cap(s.answers)-lo < g.Entities() { // a hub has many such rules, and append would grow by a quarter at a time
+	if s.isBroad(c) {
+		s.hits = append(s.hits, hit{c.vote, lo, lo, new(c)})
+		return
+	}
+	if !s.Bounded && cap(s.answers)-lo < g.Entities() { // a hub has many such rules, and append would grow by a quarter at a time
 		s.answers = slices.Grow(s.answers, 3*lo+g.Entities())
 	}
 	if c.target != anyTarget {

@@ -26,11 +26,37 @@ type Array struct {
 	name        string
 	elementType string
 	data        []byte
+
+	// Of an array that is made as it is written.
+	size int64
+	fill func(dst []byte, from int64)
 }
 
 // NewArray names values without copying them. They must not change while Write runs.
 func NewArray[T Element](name string, values []T) Array {
-	return Array{name, elementType[T](), reinterpret[byte](values)}
+	return Array{name: name, elementType: elementType[T](), data: reinterpret[byte](values)}
+}
+
+// NewStream is an array of bytes that is never held whole. Write calls fill twice for each part of it.
+func NewStream(name string, size int64, fill func(dst []byte, from int64)) Array {
+	return Array{name: name, elementType: elementType[byte](), size: size, fill: fill}
+}
+
+func (a Array) bytes() int64 { return a.size + int64(len(a.data)) }
+
+// pieces yields the array's bytes in whole blocks, each piece valid until the next.
+func (a Array) pieces(yield func([]byte) bool) {
+	if a.fill == nil {
+		yield(a.data)
+		return
+	}
+	room := make([]byte, min(a.size, 16*blockSize))
+	for from := int64(0); from < a.size; from += int64(len(room)) {
+		piece := room[:min(int64(len(room)), a.size-from)]
+		if a.fill(piece, from); !yield(piece) {
+			return
+		}
+	}
 }
 
 // reinterpret views the same memory as another type. The view has no spare capacity, so appending to it copies.

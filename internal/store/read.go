@@ -160,7 +160,7 @@ func (f *File) readIndex() error {
 		end = start + e.Bytes
 		data := f.mapping[start:end]
 		v := &verifier{e, data, make([]atomic.Bool, len(e.Checksums))}
-		f.arrays[e.Name] = storedArray{Array{e.Name, e.Type, data}, v.verify}
+		f.arrays[e.Name] = storedArray{Array{name: e.Name, elementType: e.Type, data: data}, v.verify}
 	}
 	if end != f.size {
 		return damaged("its index does not account for all its bytes")

@@ -21,18 +21,26 @@ func encode(w io.Writer, meta any, arrays []Array) error {
 	if err != nil {
 		return err
 	}
-	var padding [alignment]byte
-	var pieces [][]byte
 	size := int64(headerSize + len(indexJSON))
+	written := size
 	for _, a := range arrays {
-		pieces = append(pieces, padding[:align(size)-size], a.data)
-		size = align(size) + int64(len(a.data))
+		size = align(size) + a.bytes()
 	}
 	h := header{version, uint32(len(indexJSON)), uint64(size), checksum(indexJSON)}
-	for _, piece := range append([][]byte{h.encode(), indexJSON}, pieces...) {
-		if _, err := w.Write(piece); err != nil {
+	if _, err := w.Write(append(h.encode(), indexJSON...)); err != nil {
+		return err
+	}
+	var padding [alignment]byte
+	for _, a := range arrays {
+		if _, err := w.Write(padding[:align(written)-written]); err != nil {
 			return err
 		}
+		for piece := range a.pieces {
+			if _, err := w.Write(piece); err != nil {
+				return err
+			}
+		}
+		written = align(written) + a.bytes()
 	}
 	return nil
 }
@@ -52,11 +60,14 @@ func encodeIndex(meta any, arrays []Array) ([]byte, error) {
 			return nil, fmt.Errorf("two arrays are named %q", a.name)
 		}
 		seen[a.name] = true
-		sums, readable := blockChecksums(a.data)
-		if !readable {
-			return nil, fmt.Errorf("array %q comes from a file that can no longer be read", a.name)
+		entries[i] = entry{a.name, a.elementType, a.bytes(), []uint32{}}
+		for piece := range a.pieces {
+			sums, readable := blockChecksums(piece)
+			if !readable {
+				return nil, fmt.Errorf("array %q comes from a file that can no longer be read", a.name)
+			}
+			entries[i].Checksums = append(entries[i].Checksums, sums...)
 		}
-		entries[i] = entry{a.name, a.elementType, int64(len(a.data)), sums}
 	}
 	indexJSON, err := json.Marshal(index{metaJSON, entries})
 	if uint64(len(indexJSON)) > math.MaxUint32 {

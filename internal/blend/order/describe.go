@@ -46,6 +46,6 @@ func (s *Sources) Describe(pool *kernel.Pool, edges []graph.Edge) (features kern
 func (c *clerk) takeAsked(d *dossier) {
 	d.candidates = d.asked
 	for i, candidate := range d.candidates {
-		c.places[candidate] = int32(i + 1)
+		*c.places.touch(candidate) = int32(i + 1)
 	}
 }

@@ -46,39 +46,11 @@ func (d *dossier) row(i int) []float32 { return d.features[i*Features:][:Feature
 // clerk is one thread's memory for compiling dossiers.
 type clerk struct {
 	*Sources
-	places  []int32 // for each entity, 1 + its place among the candidates
+	places  tallies[int32] // for each entity, 1 + its place among the candidates
 	votes   tallies[ballot]
 	twoAway tallies[reach]
 	fits    []float32 // for each link
-	lengths []float32 // of the entities' vectors, where known
-}
-
-// tallies is a value for each entity, most of them zero.
-type tallies[T any] struct {
-	places  []int32 // for each entity, that of its value; the first value stays zero
-	values  []T
-	touched []int32
-}
-
-func newTallies[T any](entities int) tallies[T] {
-	return tallies[T]{places: make([]int32, entities), values: make([]T, 1)}
-}
-
-func (t *tallies[T]) of(entity int32) *T { return &t.values[t.places[entity]] }
-
-// touch is of for a value that is to be changed.
-func (t *tallies[T]) touch(entity int32) *T {
-	if t.places[entity] == 0 {
-		t.places[entity], t.values, t.touched = int32(len(t.values)), append(t.values, *new(T)), append(t.touched, entity)
-	}
-	return t.of(entity)
-}
-
-func (t *tallies[T]) reset() {
-	for _, e := range t.touched {
-		t.places[e] = 0
-	}
-	t.values, t.touched = t.values[:1], t.touched[:0]
+	lengths []length  // of some entities' vectors
 }
 
 func (s *Sources) clerk() *clerk {
@@ -86,7 +58,7 @@ func (s *Sources) clerk() *clerk {
 		return c
 	}
 	entities := s.Facts.Entities()
-	c := &clerk{Sources: s, places: make([]int32, entities), fits: make([]float32, s.Embedding.Links.Rows), lengths: make([]float32, entities)}
+	c := &clerk{Sources: s, places: newTallies[int32](entities), fits: make([]float32, s.Embedding.Links.Rows), lengths: make([]length, firstSlots(entities))}
 	c.votes, c.twoAway = newTallies[ballot](entities), newTallies[reach](entities)
 	return c
 }
@@ -99,7 +71,7 @@ func (s *Sources) investigate(ctx context.Context, ranker *rank.Ranker, queries 
 }
 
 func (s *Sources) ranker(pool *kernel.Pool) *rank.Ranker {
-	return &rank.Ranker{Pool: pool, Scorer: s.Embedding}
+	return &rank.Ranker{Pool: pool, Scorer: s.Embedding, Known: s.Facts}
 }
 
 // compile turns the embedding's scores for some queries into log-shares, and fills a dossier for each.
@@ -121,7 +93,6 @@ func (c *clerk) compile(d *dossier, scores rank.Row) {
 	if logTotal == rank.Excluded { // every entity is a known answer
 		logTotal = 0
 	}
-	c.countVotes(d.Query)
 	c.propose(d, scores)
 
 	d.features = append(d.features[:0], make([]float32, len(d.candidates)*Features)...)
@@ -139,9 +110,7 @@ func (c *clerk) compile(d *dossier, scores rank.Row) {
 	c.describeText(d)
 	c.describeTypes(d)
 
-	for _, candidate := range d.candidates {
-		c.places[candidate] = 0
-	}
+	c.places.reset()
 	for i, answer := range known {
 		scores.Set(answer, knownScores[i])
 	}
@@ -152,18 +121,20 @@ func (c *clerk) compile(d *dossier, scores rank.Row) {
 func (c *clerk) propose(d *dossier, scores rank.Row) {
 	if d.asked != nil {
 		c.takeAsked(d)
+		c.countVotes(d)
 		return
 	}
 	d.candidates = d.candidates[:0]
 	take := func(best []rank.Scored[int32]) {
 		for _, b := range best {
 			d.candidates = append(d.candidates, b.Item)
-			c.places[b.Item] = int32(len(d.candidates))
+			*c.places.touch(b.Item) = int32(len(d.candidates))
 		}
 	}
-	open := func(e int32) bool { return c.places[e] == 0 && scores.At(e) > rank.Excluded }
+	open := func(e int32) bool { return *c.places.of(e) == 0 && scores.At(e) > rank.Excluded }
 	take(scores.Best(byEmbedding, rank.Excluded))
 
+	c.countVotes(d)
 	top := rank.NewTop[int32](byRules, 0)
 	for _, e := range c.votes.touched {
 		if odds := c.votes.of(e).odds; odds > top.Floor() && open(e) {

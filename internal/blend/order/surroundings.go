@@ -27,7 +27,7 @@ func (c *clerk) describeGraph(d *dossier) {
 
 	_, neighbours := g.Edges(d.Entity)
 	for _, neighbour := range neighbours {
-		if place := c.places[neighbour]; place > 0 {
+		if place := *c.places.of(neighbour); place > 0 {
 			d.row(int(place - 1))[linked] += 0.5 + flag(d.row(int(place - 1))[linked] == 0)
 		}
 	}

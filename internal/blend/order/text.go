@@ -42,10 +42,11 @@ func (c *clerk) describeText(d *dossier) {
 	c.Embedding.Operator.Mirror(ways[1])
 	phrases, others := c.Text.triples.Edges(d.Entity)
 	for i, other := range others {
-		if c.places[other] == 0 {
+		place := *c.places.of(other)
+		if place == 0 {
 			continue
 		}
-		row := d.row(int(c.places[other] - 1))
+		row := d.row(int(place - 1))
 		row[sentences]++
 		if vector, known := c.Text.rows[graph.RelationOf(phrases[i])]; known {
 			row[phraseLikeness] = max(row[phraseLikeness], 2*embed.Cosine(ways[phrases[i]%2], c.Text.vectors.Row(vector)))

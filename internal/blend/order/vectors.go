@@ -24,13 +24,22 @@ func some(list []int32, most int, room []int32) []int32 {
 
 // cosine is that of two entities.
 func (c *clerk) cosine(a, b int32) float32 {
-	table := &c.Embedding.Entities
-	for _, e := range [2]int32{a, b} {
-		if row := table.Row(int(e)); c.lengths[e] == 0 {
-			c.lengths[e] = float32(math.Sqrt(float64(kernel.Dot.Score(row, row)) + 1e-20))
-		}
+	x, y := c.Embedding.Vector(a), c.Embedding.Vector(b)
+	return kernel.Dot.Score(x, y) / (c.length(a, x) * c.length(b, y))
+}
+
+func (c *clerk) length(entity int32, vector []float32) float32 {
+	kept := &c.lengths[int(entity)&(len(c.lengths)-1)]
+	if kept.entity != entity || kept.length == 0 {
+		*kept = length{entity, float32(math.Sqrt(float64(kernel.Dot.Score(vector, vector)) + 1e-20))}
 	}
-	return kernel.Dot.Score(table.Row(int(a)), table.Row(int(b))) / (c.lengths[a] * c.lengths[b])
+	return kept.length
+}
+
+// length is that of an entity's vector.
+type length struct {
+	entity int32
+	length float32
 }
 
 // likeness is the highest and the mean cosine of an entity with some others.
@@ -45,7 +54,7 @@ func (c *clerk) likeness(e int32, others []int32) (highest, mean float32) {
 // below is how far the mean score of some answers is below the given one.
 func (c *clerk) below(score float32, query []float32, answers []int32) (gap float32) {
 	for _, answer := range answers {
-		gap += (score - c.Embedding.Metric.Score(query, c.Embedding.Entities.Row(int(answer)))) / float32(len(answers))
+		gap += (score - c.Embedding.Metric.Score(query, c.Embedding.Vector(answer))) / float32(len(answers))
 	}
 	return gap
 }
@@ -53,11 +62,11 @@ func (c *clerk) below(score float32, query []float32, answers []int32) (gap floa
 func (c *clerk) describeScores(d *dossier, logTotal float32) {
 	m := c.Embedding
 	query := make([]float32, m.Entities.Cols)
-	m.Operator.Apply(query, m.Entities.Row(int(d.Entity)), m.Links.Row(int(d.Link)))
+	m.Operator.Apply(query, m.Vector(d.Entity), m.Links.Row(int(d.Link)))
 	known := some(c.Facts.Answers(d.Query), mostCompared, nil)
 	knownScore := -c.below(0, query, known)
 	for i, candidate := range d.candidates {
-		row, own := d.row(i), m.Metric.Score(query, m.Entities.Row(int(candidate)))
+		row, own := d.row(i), m.Metric.Score(query, m.Vector(candidate))
 		row[logShare], row[share] = max(d.logShares[i], -20)/4+1.5, 2*float32(math.Exp(float64(d.logShares[i])/2))
 		row[place], row[score], row[overKnown] = squash(i), own/6, flag(len(known) > 0)*(own-knownScore)/4
 		row[likeAnswer], row[likeAnswers] = c.likeness(candidate, known)
@@ -76,8 +85,8 @@ func (c *clerk) describeWayBack(d *dossier) {
 	m, back := c.Embedding, graph.Inverse(d.Link)
 	query, room := make([]float32, m.Entities.Cols), make([]int32, mostCompared)
 	for i, candidate := range d.candidates {
-		m.Operator.Apply(query, m.Entities.Row(int(candidate)), m.Links.Row(int(back)))
-		row, own := d.row(i), m.Metric.Score(query, m.Entities.Row(int(d.Entity)))
+		m.Operator.Apply(query, m.Vector(candidate), m.Links.Row(int(back)))
+		row, own := d.row(i), m.Metric.Score(query, m.Vector(d.Entity))
 		askers := some(c.Facts.Answers(graph.Query{Entity: candidate, Link: back}), mostCompared, room)
 		row[scoreBack], row[overKnownBack] = own/6, c.below(own, query, askers)/4
 		row[likeAsker], row[likeAskers] = c.likeness(d.Entity, askers)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/lacuna/lacuna/internal/graph"
 	"github.com/lacuna/lacuna/internal/rules"
 )
 
@@ -15,10 +14,14 @@ type ballot struct {
 	byLength                                [4]float32
 }
 
-func (c *clerk) countVotes(q graph.Query) {
+// countVotes takes the candidates so far to be those that a broad rule is tried on.
+func (c *clerk) countVotes(d *dossier) {
 	c.votes.reset()
-	for hit := range c.Rules.Hits(q) {
+	for hit := range c.Rules.Hits(d.Query, d.candidates) {
 		kind, narrow := min(hit.Length, 3), hit.Weight/float32(len(hit.Answers))
+		if hit.Broad {
+			narrow = 0
+		}
 		for _, answer := range hit.Answers {
 			b := c.votes.touch(answer)
 			if hit.Denies {

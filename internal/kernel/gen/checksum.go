@@ -9,35 +9,38 @@ import (
 
 // foldCRC emits the loop of Gopal and others' "Fast CRC computation using PCLMULQDQ", for CRC-32C. It leaves in state
 // 256 bytes that have the same checksum as state followed by data.
-func (t *target) foldCRC() {
-	const step, ahead = 256, 4096
+func foldCRC() {
+	const step, width, line, ahead = 256, 32, 64, 2048
 	factors := GLOBL("crcFactors", RODATA|NOPTR)
 	DATA(0, U64(crcPower(8*step+32)))
 	DATA(8, U64(crcPower(8*step-32)))
 
 	TEXT("foldCRC", NOSPLIT, "func(state *[256]byte, data []byte)")
 	Pragma("noescape")
-	state, data, end, factor := integer("state"), base("data"), length("data"), t.vector()
+	state, data, end, factor := integer("state"), base("data"), length("data"), YMM()
 	ADDQ(data, end)
-	VBROADCASTI32X4(factors, factor)
-	parts := totals(t.vector)
-	for i, part := range parts {
-		VMOVDQU64(Mem{Base: state, Disp: 64 * i}, part)
+	VBROADCASTI128(factors, factor)
+	var parts [step / width]vector
+	for i := range parts {
+		parts[i] = YMM()
+		VMOVDQU(Mem{Base: state, Disp: width * i}, parts[i])
 	}
 	Label("fold")
 	for i, part := range parts {
-		const xorOfThree = 0x96
-		high := t.vector()
-		PREFETCHT0(Mem{Base: data, Disp: ahead + 64*i})
+		if width*i%line == 0 {
+			PREFETCHT0(Mem{Base: data, Disp: ahead + width*i})
+		}
+		high := YMM()
 		VPCLMULQDQ(U8(0x11), factor, part, high)
 		VPCLMULQDQ(U8(0x00), factor, part, part)
-		VPTERNLOGD(U8(xorOfThree), Mem{Base: data, Disp: 64 * i}, high, part)
+		VPXOR(Mem{Base: data, Disp: width * i}, high, high)
+		VPXOR(high, part, part)
 	}
 	ADDQ(U32(step), data)
 	CMPQ(data, end)
 	JB(LabelRef("fold"))
 	for i, part := range parts {
-		VMOVDQU64(part, Mem{Base: state, Disp: 64 * i})
+		VMOVDQU(part, Mem{Base: state, Disp: width * i})
 	}
 	VZEROUPPER()
 	RET()

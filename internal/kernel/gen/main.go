@@ -21,6 +21,7 @@ func main() {
 		t.reductions()
 		t.activations()
 		t.runs()
+		t.sketches()
 		t.lstm()
 		t.optimisers()
 		t.packing()
@@ -28,7 +29,7 @@ func main() {
 		tables.WriteString(t.table())
 	}
 	avx512.tile("tileBF16", dotBF16)
-	avx512.foldCRC()
+	foldCRC()
 	transpose8()
 	system()
 	Generate()

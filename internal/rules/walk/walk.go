@@ -28,6 +28,7 @@ func (t *trail) passed(e int32) bool {
 type Walker struct {
 	Work   int    // a measure of the time spent, the same on every run
 	Limit  int    // of Work, past which every walk is cut short
+	Widest int    // the most answers that one entity may have under a link, for a walk to go on from it
 	Index  *Index // of the graph; it changes only the speed, and may be nil
 	graph  *graph.Graph
 	start  int32
@@ -44,7 +45,7 @@ const lookupWork = 8
 // New makes a walker for one goroutine.
 func New(g *graph.Graph) *Walker {
 	n := g.Entities()
-	return &Walker{Limit: math.MaxInt, graph: g, place: make([]int32, n), ends: make([]int32, n+1), marks: make([]uint32, n+1), mark: 1}
+	return &Walker{Limit: math.MaxInt, Widest: math.MaxInt, graph: g, place: make([]int32, n), ends: make([]int32, n+1), marks: make([]uint32, n+1), mark: 1}
 }
 
 // Start begins again at an entity.
@@ -134,6 +135,9 @@ func (w *Walker) answers(e int32, l graph.Link) (answers []int32) {
 		answers = w.Index.find(e, l)
 	default:
 		answers = w.graph.Answers(graph.Query{Entity: e, Link: l})
+	}
+	if len(answers) > w.Widest {
+		answers = nil
 	}
 	w.Work += lookupWork + len(answers)
 	return answers
