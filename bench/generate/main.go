@@ -3,7 +3,8 @@
 //
 //	go run ./bench/generate -facts 20000000 FOLDER
 //
-// The folder gets train.tsv, valid.tsv, test.tsv, and the planted rules as planted.rules.
+// The folder gets train.tsv, valid.tsv, test.tsv, and planted.rules, where a rule's weight is how often it holds in all
+// three.
 package main
 
 import (
@@ -41,7 +42,14 @@ func main() {
 func write(folder string, entities, count int, seed uint64) error {
 	measured := min(count/50, 5000)
 	w := newWorld(entities, rand.New(rand.NewPCG(seed, 1)))
-	train, held := graph.HoldOut(w.facts(count+2*measured), entities, len(w.relations)+len(w.rules), 2*measured, seed)
+	all := w.facts(count + 2*measured)
+	var planted []byte
+	for _, r := range w.rules {
+		if share := r.share(all); share >= 0.01 { // in a dense graph, the first rules leave no room for the last
+			planted = fmt.Appendf(planted, "%.2f: %s\n", share, r)
+		}
+	}
+	train, held := graph.HoldOut(all.Facts(), entities, len(w.relations)+len(w.rules), 2*measured, seed)
 
 	var entityNames, relationNames graph.Names
 	for _, number := range w.rng.Perm(entities) { // so that a name tells nothing
@@ -52,10 +60,6 @@ func write(folder string, entities, count int, seed uint64) error {
 	}
 	save := func(name string, list []graph.Fact) error {
 		return store.WriteAtomically(filepath.Join(folder, name), func(w io.Writer) error { return facts.Write(w, &entityNames, &relationNames, list) })
-	}
-	var planted []byte
-	for _, r := range w.rules {
-		planted = fmt.Appendln(planted, r)
 	}
 	return errors.Join(os.MkdirAll(folder, 0o777), save("train.tsv", train), save("valid.tsv", held[:measured]), save("test.tsv", held[measured:]),
 		os.WriteFile(filepath.Join(folder, "planted.rules"), planted, 0o666))

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"iter"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -36,7 +37,8 @@ type relation struct {
 	regional bool
 }
 
-// rule says that a path of links gives a relation of its own, so often.
+// rule says that a path of links gives a relation of its own, so often. Base facts that are drawn after it was
+// applied give nothing, so it holds somewhat less often in the end.
 type rule struct {
 	path       []graph.Link
 	relation   int32
@@ -92,7 +94,7 @@ func (w *world) factOf(head int) graph.Fact {
 }
 
 // facts draws so many distinct facts, in which every entity occurs.
-func (w *world) facts(count int) []graph.Fact {
+func (w *world) facts(count int) *graph.Graph {
 	entities := w.starts[len(kindShares)]
 	var list []graph.Fact
 	fill := func(goal int) *graph.Graph {
@@ -117,27 +119,49 @@ func (w *world) facts(count int) []graph.Fact {
 		derived := w.derive(r, base)
 		list = append(list, derived[:min(len(derived), count-len(list))]...)
 	}
-	return fill(count).Facts()
+	return fill(count)
 }
 
 // derive draws a rule's conclusions.
 func (w *world) derive(r rule, g *graph.Graph) (derived []graph.Fact) {
-	for start := range int32(g.Entities()) {
-		ends := []int32{start}
-		for _, link := range r.path {
-			var next []int32
-			for _, e := range ends {
-				next = append(next, g.Answers(graph.Query{Entity: e, Link: link})...)
-			}
-			ends = next
-		}
-		for _, end := range ends {
-			if end != start && w.rng.Float64() < r.confidence {
-				derived = append(derived, graph.Fact{Head: start, Relation: r.relation, Tail: end})
-			}
+	for f := range r.conclusions(g) {
+		if w.rng.Float64() < r.confidence {
+			derived = append(derived, f)
 		}
 	}
 	return derived
+}
+
+// conclusions yields one for each walk along the path.
+func (r rule) conclusions(g *graph.Graph) iter.Seq[graph.Fact] {
+	return func(yield func(graph.Fact) bool) {
+		for start := range int32(g.Entities()) {
+			ends := []int32{start}
+			for _, link := range r.path {
+				var next []int32
+				for _, e := range ends {
+					next = append(next, g.Answers(graph.Query{Entity: e, Link: link})...)
+				}
+				ends = next
+			}
+			for _, end := range ends {
+				if end != start && !yield(graph.Fact{Head: start, Relation: r.relation, Tail: end}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// share is how often the rule holds.
+func (r rule) share(g *graph.Graph) float64 {
+	held, all := 0, 0
+	for f := range r.conclusions(g) {
+		if all++; g.Has(f.Edge()) {
+			held++
+		}
+	}
+	return float64(held) / float64(max(all, 1))
 }
 
 func (r rule) String() string {
@@ -149,5 +173,5 @@ func (r rule) String() string {
 		}
 		premise += fmt.Sprintf(" & %s(%s, %s)", relationName(graph.RelationOf(link)), from, to)
 	}
-	return fmt.Sprintf("%.1f: %s => %s(X, %s)", r.confidence, premise[len(" & "):], relationName(r.relation), variables[len(r.path)])
+	return fmt.Sprintf("%s => %s(X, %s)", premise[len(" & "):], relationName(r.relation), variables[len(r.path)])
 }
