@@ -16,10 +16,11 @@ class Dataset:
 
     name: str
     kind: str = "kg"
+    root: Path = DATA
 
     @property
     def folder(self) -> Path:
-        return DATA / self.kind / self.name
+        return self.root / self.kind / self.name
 
     @property
     def train(self) -> Path:

@@ -17,23 +17,27 @@ ENVIRONMENT = {"CGO_ENABLED": "0", "GOMAXPROCS": str(THREADS)}
 
 @dataclass(frozen=True)
 class Training:
-    """A finished `lacuna train`. Its rates count the time in training steps only."""
+    """A finished `lacuna train`. Its time and rates count training steps only."""
 
     model: Path
     process: Finished
 
     @property
+    def seconds(self) -> float:
+        return self._figure("s:")
+
+    @property
     def queries_per_second(self) -> float:
-        return self._rate("queries/s")
+        return self._figure(" queries/s")
 
     @property
     def facts_per_second(self) -> float:
-        return self._rate("facts/s")
+        return self._figure(" facts/s")
 
-    def _rate(self, unit: str) -> float:
-        found = re.search(rf"^trained .* ([\d.]+) {unit}", self.process.stderr, re.MULTILINE)
+    def _figure(self, unit: str) -> float:
+        found = re.search(rf"^trained .* ([\d.]+){unit}", self.process.stderr, re.MULTILINE)
         if not found:
-            raise MeasurementError(f"lacuna train gave no {unit}:\n{self.process.stderr[-2000:]}")
+            raise MeasurementError(f"lacuna train gave no {unit!r}:\n{self.process.stderr[-2000:]}")
         return float(found[1])
 
 
@@ -66,6 +70,11 @@ def encoding_rate(encoder: str, texts: Path) -> float:
 def prediction_seconds(model: Path, facts: Path) -> float:
     """Return the median time that the Go API takes over the questions of these facts."""
     return float(_go("run", "./bench/predict", model, facts).stdout)
+
+
+def generate(folder: Path, **options: object) -> None:
+    """Write a graph with skewed degrees and planted rules."""
+    _go("run", "./bench/generate", *flags(options), folder)
 
 
 def train(name: str, data: Dataset, **options: object) -> Training:
@@ -106,6 +115,12 @@ def evaluate(model: Path, data: Dataset, *switches: str) -> tuple[float, float]:
     """Return the seconds that `eval` takes on the test set, and the MRR."""
     finished = _lacuna("eval", model, data.test, *switches, format="json")
     return finished.seconds, json.loads(finished.stdout)["mrr"]
+
+
+def mrr_of_some(model: Path, data: Dataset, some: Path) -> float:
+    """Return the MRR of some test facts, under the same filter as all of them."""
+    finished = _lacuna("eval", model, some, filter=data.test, format="json")
+    return float(json.loads(finished.stdout)["mrr"])
 
 
 def mrr(model: Path, data: Dataset) -> float:

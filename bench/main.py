@@ -17,6 +17,7 @@ import python_package
 import quality
 import ranking
 import rules
+import scale
 import training
 import update
 from process import SCRATCH, MeasurementError
@@ -50,6 +51,11 @@ WORKS: dict[str, Work] = {
     "pretrained": pretrained.pretrained,
     "bilstm": bilstm.bilstm,
     "python": python_package.overhead,
+    "scale": scale.scale,
+    "growth": scale.growth,
+    "biggraph": scale.biggraph,
+    "planted": scale.planted,
+    "queries": scale.queries,
 }
 
 ENVIRONMENT_HELP = """environment:

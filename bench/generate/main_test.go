@@ -77,11 +77,12 @@ func TestPlantedRulesHoldAsOftenAsStated(t *testing.T) {
 	}
 	for _, row := range rowsOf(files["train.tsv"], files["valid.tsv"], files["test.tsv"]) {
 		known[row] = true
-		link(row[1]+"(X, Y)", row[0], row[2])
-		link(row[1]+"(Y, Z)", row[0], row[2])
+		for _, forward := range []string{"(X, Y)", "(X, A)", "(A, Y)"} {
+			link(row[1]+forward, row[0], row[2])
+		}
 		link(row[1]+"(Y, X)", row[2], row[0])
 	}
-	planted := regexp.MustCompile(`(?m)^([\d.]+): (\w+\(., .\))(?: & (.+))? => (\w+)\(X, .\)$`).FindAllStringSubmatch(string(files["planted.rules"]), -1)
+	planted := regexp.MustCompile(`(?m)^([\d.]+): (\w+\(., .\))(?: & (.+))? => (\w+)\(X, Y\)$`).FindAllStringSubmatch(string(files["planted.rules"]), -1)
 	if len(planted) != plantedRules {
 		t.Fatalf("the rules are\n%s", files["planted.rules"])
 	}

@@ -164,8 +164,9 @@ func (r rule) share(g *graph.Graph) float64 {
 	return float64(held) / float64(max(all, 1))
 }
 
+// String is the rule as mining would spell it.
 func (r rule) String() string {
-	premise, variables := "", []string{"X", "Y", "Z"}
+	premise, variables := "", append([]string{"X", "A"}[:len(r.path)], "Y")
 	for i, link := range r.path {
 		from, to := variables[i], variables[i+1]
 		if link != graph.Forward(graph.RelationOf(link)) {
@@ -173,5 +174,5 @@ func (r rule) String() string {
 		}
 		premise += fmt.Sprintf(" & %s(%s, %s)", relationName(graph.RelationOf(link)), from, to)
 	}
-	return fmt.Sprintf("%s => %s(X, %s)", premise[len(" & "):], relationName(r.relation), variables[len(r.path)])
+	return fmt.Sprintf("%s => %s(X, Y)", premise[len(" & "):], relationName(r.relation))
 }
