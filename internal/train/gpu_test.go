@@ -44,9 +44,14 @@ func twins(t *testing.T, gpu *cuda.Device, s Settings) (slow, fast *Trainer) {
 		data.Stages[0].World = rules.World{True: data.Learn, False: graph.New(60, nil)}
 		data.Stages[1].World = rules.World{True: data.Known, False: graph.New(60, nil)}
 	}
-	s.Epochs, s.Rate, s.N3, s.Batch = 2, 0.01, 0.05, 50
+	s.Epochs, s.Rate, s.N3, s.Batch = 2, 0.02, 0.05, 50
 	s = s.WithDefaults(data.Shape(), 0)
-	return New(s, data, Hardware{Pool: newPool(t)}), New(s, data, Hardware{Pool: newPool(t), GPU: gpu})
+	slow, fast = New(s, data, Hardware{Pool: newPool(t)}), New(s, data, Hardware{Pool: newPool(t), GPU: gpu})
+	for _, table := range slices.Concat(slow.tables(), fast.tables()) {
+		kernel.Scale(table.weights.Data, 200)
+		kernel.Fill(table.squares.Data, 4) // a first step goes by the gradient's sign alone, which rounding can turn
+	}
+	return slow, fast
 }
 
 // wantNear compares the first columns of some rows on the GPU with their twin.
@@ -75,9 +80,6 @@ func TestEachOperationOnTheGPUMatchesItsTwin(t *testing.T) {
 					for i := range m.Data {
 						m.Data[i] = (rng.Float32() - 0.5) * 3 / float32(math.Pow(float64(trainer.Dim), 1.0/6))
 					}
-				}
-				for _, table := range trainer.tables() {
-					kernel.Fill(table.squares.Data, 4)
 				}
 				trainer.device.send(trainer.changing()...)
 				trainer.begin(trainer.data.Learn, trainer.data.Stages[0])
@@ -131,7 +133,7 @@ func TestARunOnTheGPUMatchesItsTwinAndRepeatsItself(t *testing.T) {
 			if err := errors.Join(slow.Run(t.Context()), fast.Run(t.Context())); err != nil {
 				t.Fatal(err)
 			}
-			wantAlike(t, fast, slow, 0.1)
+			wantAlike(t, fast, slow, 0.005)
 
 			_, broken := twins(t, gpu, s)
 			for err := context.Canceled; err == context.Canceled; {
