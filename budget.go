@@ -23,9 +23,11 @@ const miningShare, blendShare = 0.15, 0.25
 
 // clock turns a time budget into a plan and a deadline.
 type clock struct {
-	end    time.Time // zero without a budget
-	speed  float64   // floating-point operations a second; 0 without a budget
-	blends bool
+	end     time.Time // zero without a budget
+	speed   float64   // floating-point operations a second; 0 without a budget
+	blends  bool
+	helpers int  // the other ranks, which share the training
+	large   bool // the weights are written again before the model is
 }
 
 func newClock(start time.Time, budget time.Duration, pool *kernel.Pool) clock {
@@ -57,7 +59,7 @@ func (c clock) plan(given Settings, shape train.Shape, heldOut int) plan {
 	if c.blends {
 		seconds *= 1 - blendShare
 	}
-	s := given.WithDefaults(shape, seconds*c.speed)
+	s := given.WithDefaults(shape, seconds*c.speed*float64(1+c.helpers))
 	checkQueries := min(max(mostCheckWork/s.QueryWork(shape.Entities), 2000), 2*mostHeldOut)
 	fitQueries, blendFacts := checkQueries, 0.0
 	if c.blends {
@@ -82,10 +84,13 @@ func (c clock) deadlines(p plan, g *graph.Graph) (training, blending time.Time) 
 	const balancing = 1.2       // which asks some more
 	rest := balancing*float64(p.FitQueries)*c.answerSeconds(p.Settings, g.Entities()) + secondsPerFact*float64(g.Len())
 	blending = c.end.Add(-time.Duration(rest*float64(time.Second)) - savingTime(p.Settings, g) - time.Until(c.end)/50)
-	if !c.blends {
-		return blending, blending
+	if training = blending; c.large {
+		training = training.Add(-savingTime(p.Settings, g))
 	}
-	return blending.Add(-time.Duration(blendShare * float64(time.Until(c.end)))), blending
+	if !c.blends {
+		return training, blending
+	}
+	return training.Add(-time.Duration(blendShare * float64(time.Until(c.end)))), blending
 }
 
 // checkingTime is a guess at how long a check of the held-out facts takes; 0 without a budget.

@@ -8,6 +8,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"hash"
 	"io/fs"
 	"math/rand/v2"
 	"os"
@@ -60,11 +61,16 @@ func (r *run) hashInputs() string {
 		_, _ = h.Write(c.phrases.Text)
 		graphs, arrays = append(graphs, c.triples), append(arrays, c.prior.Entities, c.prior.Documents, c.prior.Lines, c.prior.Sentences)
 	}
+	return digest(h, graphs, arrays...)
+}
+
+// digest adds graphs and lists to a hash, and gives its sum.
+func digest(h hash.Hash, graphs []*graph.Graph, lists ...[]int32) string {
 	for _, g := range graphs {
 		_ = binary.Write(h, binary.LittleEndian, g.Starts)
-		arrays = append(arrays, g.Links, g.Targets)
+		lists = append(lists, g.Links, g.Targets)
 	}
-	for _, ids := range arrays {
+	for _, ids := range lists {
 		for part := range slices.Chunk(ids, 1<<16) {
 			_ = binary.Write(h, binary.LittleEndian, part)
 		}
@@ -91,7 +97,7 @@ func (r *run) openCheckpoint() (saved checkpoint, files []*store.File, err error
 	switch err = file.Meta(&saved); {
 	case err != nil || saved.Kind != checkpointKind:
 		err = fmt.Errorf("%s is the place of this run's checkpoint, but it is another kind of file; move it or choose another output", path)
-	case saved.Fingerprint == r.fingerprint() && (r.Resume || saved.Plan == r.plan || (saved.Budget-r.Budget).Abs() <= r.Budget/5):
+	case saved.Fingerprint == r.fingerprint() && (r.Resume || saved.Plan == r.plan || max(saved.Budget, r.Budget) <= 2*min(saved.Budget, r.Budget)):
 		files, err = r.openShards(saved, file) // even unasked, since starting again would only repeat its work
 		return saved, files, err
 	case r.Resume:
@@ -140,7 +146,7 @@ func (r *run) saveCheckpoint() error {
 			err = store.Write(r.checkpointPath(), saved, arrays)
 		}
 		if err == nil {
-			err = r.removeShards(saved.Generation)
+			err = r.removeStale(saved.Generation)
 		}
 	}
 	err = ranks.Agree(err)
@@ -156,7 +162,7 @@ func (r *run) saveFinished(model *Model) error {
 	if err := os.Remove(r.checkpointPath()); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	return r.removeShards(0)
+	return r.removeStale(0)
 }
 
 // saveInterrupted returns an error that wraps cause and says what was saved.

@@ -40,15 +40,16 @@ func (r *run) checkShards(saved checkpoint) error {
 	return nil
 }
 
-// removeShards deletes those of all generations but one.
-func (r *run) removeShards(kept uint32) error {
-	folder := filepath.Dir(r.checkpointPath())
-	shard := regexp.MustCompile("^" + regexp.QuoteMeta(filepath.Base(r.checkpointPath())) + `\.([0-9a-f]{8})-\d+$`)
+// removeStale deletes the shards of all generations but one, and what a killed run left half written.
+func (r *run) removeStale(kept uint32) error {
+	folder, model := filepath.Dir(r.Output), filepath.Base(r.Output)
+	ours := regexp.MustCompile("^" + regexp.QuoteMeta(model) + `(?:\.checkpoint(?:\.([0-9a-f]{8})-\d+)?)?$`)
 	entries, _ := os.ReadDir(folder) // one that cannot be listed only keeps them
 	var err error
 	for _, entry := range entries {
-		path := filepath.Join(folder, entry.Name())
-		if match := shard.FindStringSubmatch(entry.Name()); match != nil && match[1] != fmt.Sprintf("%08x", kept) && store.IsModel(path) {
+		path, match := filepath.Join(folder, entry.Name()), ours.FindStringSubmatch(entry.Name())
+		oldShard := match != nil && match[1] != "" && match[1] != fmt.Sprintf("%08x", kept) && store.IsModel(path)
+		if oldShard || ours.MatchString(store.TargetOf(entry.Name())) {
 			err = errors.Join(err, os.Remove(path))
 		}
 	}

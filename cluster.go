@@ -101,12 +101,17 @@ func (r *run) checkCluster() error {
 	if r.settings().Paired() || r.Inject == injectInfer {
 		return optionErrorf("universal schema and --inject infer run as one process; leave out mpirun")
 	}
-	own := fmt.Sprint(r.fingerprint(), r.Output == "", r.Resume, r.Budget == 0, r.blends())
-	first, err := ofFirstRank(r.team(), own)
+	r.Budget = team.Each(r.team(), r.Budget)[0] // each rank took its own time to read
+	return checkSameJob(r.team(), fmt.Sprint(r.fingerprint(), r.Output == "", r.Resume, r.blends()))
+}
+
+// checkSameJob fails on all ranks unless they describe their job alike.
+func checkSameJob(t *team.Team, own string) error {
+	first, err := ofFirstRank(t, own)
 	if err == nil && first != own {
-		err = fmt.Errorf("rank %d has other facts or options than rank 0; every rank must see the same files", r.Cluster.Rank())
+		err = fmt.Errorf("rank %d has other facts or options than rank 0; every rank must see the same files", t.Rank())
 	}
-	return r.team().Agree(err)
+	return t.Agree(err)
 }
 
 func (o Options) team() *team.Team { return o.Cluster.team() }

@@ -3,7 +3,9 @@ package lacuna
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/lacuna/lacuna/internal/blend"
@@ -79,6 +81,12 @@ func (m *Model) evaluate(ctx context.Context, t *team.Team, use func(func(*conte
 		for _, filter := range filters {
 			g, _ := c.index(filter)
 			graphs = append(graphs, g)
+		}
+		if t != nil {
+			job := fmt.Sprintf("%+v %s", m.header, digest(sha256.New(), append([]*graph.Graph{facts}, graphs[1:]...)))
+			if err := checkSameJob(t, job); err != nil {
+				return err
+			}
 		}
 		ranker := rank.Ranker{Pool: judge.Ranker.Pool, Scorer: judge.Scorer()}
 		ranks, err := ranker.RanksBy(ctx, t, facts, graphs...)

@@ -14,7 +14,6 @@ import (
 	"github.com/lacuna/lacuna/internal/rows"
 	"github.com/lacuna/lacuna/internal/rules"
 	"github.com/lacuna/lacuna/internal/rules/mine"
-	"github.com/lacuna/lacuna/internal/team"
 )
 
 // Mining says which rules to find. What is left zero follows from the graph.
@@ -75,15 +74,6 @@ func Mine(ctx context.Context, facts *Facts, opt Mining) ([]MinedRule, error) {
 		opt.notef("%s", cmp.Or(result.Why, "no rule concludes that --relation; try a lower --min-support or --min-confidence"))
 	}
 	return opt.spell(names, known, found), nil
-}
-
-// checkSameJob fails on all ranks unless they describe their job alike.
-func checkSameJob(t *team.Team, own string) error {
-	first, err := ofFirstRank(t, own)
-	if err == nil && first != own {
-		err = fmt.Errorf("rank %d has other facts or options than rank 0; every rank must see the same files", t.Rank())
-	}
-	return t.Agree(err)
 }
 
 func conclusionOf(rule rules.Rule) rules.Atom {

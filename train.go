@@ -142,6 +142,7 @@ func (r *run) prepare(ctx context.Context, start time.Time, data train.Data) err
 		}
 	}
 	clock := newClock(start, r.Budget, r.pool)
+	clock.helpers, clock.large = r.team().Size()-1, r.Cluster != nil || given.WithDefaults(shape, 0).Lean(shape.Entities)
 	r.end, clock.blends = clock.end, r.blends() && r.heldOut.Len() >= order.FewestFacts
 	if r.blends() {
 		if err := r.mineRules(ctx, clock); err != nil {
@@ -189,7 +190,10 @@ func (r *run) prepare(ctx context.Context, start time.Time, data train.Data) err
 // newTrainer follows the plan from its beginning.
 func (r *run) newTrainer(ctx context.Context, data train.Data) error {
 	if r.Text != nil {
-		if err := r.fitText(ctx, &data); err != nil {
+		if err := r.team().Agree(r.fitText(ctx, &data)); err != nil {
+			return err
+		}
+		if err := checkSameJob(r.team(), r.encoder.Digest); err != nil {
 			return err
 		}
 	}

@@ -117,7 +117,7 @@ func (t *tuner) begin(ctx context.Context, facts *Facts) (err error) {
 	if t.Output == "" {
 		return nil
 	}
-	t.log = tune.Log{Path: t.Output + ".trials", Fingerprint: t.fingerprint(), Space: t.space}
+	t.log = tune.Log{Path: t.Output + ".trials", Fingerprint: fmt.Sprint(t.fingerprint(), " ", t.space.Given.Dim, t.space.Given.Optimizer, t.space.KeepDim), Space: t.space}
 	t.trials, err = t.log.Read()
 	if counts := team.Each(t.team(), len(t.trials)); err == nil && counts[0] != len(t.trials) {
 		err = fmt.Errorf("the ranks do not see the same %s; save to a folder that all the machines share", t.log.Path)

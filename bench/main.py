@@ -9,6 +9,7 @@ import audit
 import auto
 import bilstm
 import formats
+import gpu
 import lacuna_cli
 import machine
 import peer_cli
@@ -16,6 +17,7 @@ import pretrained
 import python_package
 import quality
 import ranking
+import ranks
 import rules
 import scale
 import training
@@ -51,6 +53,8 @@ WORKS: dict[str, Work] = {
     "pretrained": pretrained.pretrained,
     "bilstm": bilstm.bilstm,
     "python": python_package.overhead,
+    "gpu": gpu.gpu,
+    "ranks": ranks.ranks,
     "scale": scale.scale,
     "growth": scale.growth,
     "biggraph": scale.biggraph,

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import lacuna_cli
+import scale
 from datasets import FB15K237, Dataset
 from lacuna_cli import PROGRAM, Training
 from process import BENCH, SCRATCH, MeasurementError, flags, run
@@ -17,9 +18,7 @@ AS_ROOT = {"OMPI_ALLOW_RUN_AS_ROOT": "1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1"}
 
 def ranks() -> Iterator[Row]:
     """Two ranks of one thread against one process of two, and the memory of four ranks."""
-    large = Dataset("2000000", "generated", SCRATCH)
-    if not large.folder.exists():
-        lacuna_cli.generate(large.folder, facts=2_000_000)
+    large = scale.graph(scale.SMALL)
     yield from _speed("Sampled softmax", FB15K237, epochs=6)
     yield from _speed("Full softmax, 128 floats", FB15K237, epochs=1, samples="all", dim=64)
     yield from _speed("2 million facts", large, epochs=1)
@@ -53,7 +52,7 @@ def _speed(work: str, data: Dataset, **options: object) -> Iterator[Row]:
 
 
 def _memory(data: Dataset, dim: int) -> Row:
-    watched = [sys.executable, BENCH / "private_memory.py"]
+    watched: list[str | Path] = [sys.executable, BENCH / "private_memory.py"]
     one, four = (
         _peaks(_train(count, data, *watched, dim=dim, epochs=1, samples=16)) for count in (1, 4)
     )

@@ -51,7 +51,7 @@ def scale() -> Iterator[Row]:
 def growth() -> Iterator[Row]:
     """Time for an epoch of ComplEx, and the peak memory of `train`, at 2 and 20 million facts."""
     small, large = (
-        lacuna_cli.train("growth", _graph(facts), **{**LACUNA, "epochs": 1})
+        lacuna_cli.train("growth", graph(facts), **{**LACUNA, "epochs": 1})
         for facts in (SMALL, LARGE)
     )
     yield _growth_row("Time for an epoch", small.seconds, large.seconds, unit="s")
@@ -73,7 +73,7 @@ def biggraph() -> Iterator[Row]:
     The peer stops after its first epoch within 2% of its best validation MRR. Both times are of
     training steps alone, without reading, validation and saving.
     """
-    data = _graph(LARGE)
+    data = graph(LARGE)
     epochs = _biggraph_epochs(data)
     enough = 0.98 * max(epoch["valid"] for epoch in epochs)
     theirs = next(epoch for epoch in epochs if epoch["valid"] >= enough)
@@ -92,7 +92,7 @@ def biggraph() -> Iterator[Row]:
 
 def planted() -> Iterator[Row]:
     """`rules mine` at 20 million facts, and the planted rules that it finds."""
-    data, file = _graph(LARGE), SCRATCH / "planted.rules"
+    data, file = graph(LARGE), SCRATCH / "planted.rules"
     finished = lacuna_cli.mine(data, file)
     yield _limit_row(
         f"`rules mine` at 20 million facts, in {finished.peak_megabytes:,.0f} MB",
@@ -114,7 +114,7 @@ def queries() -> Iterator[Row]:
 
     The time of `predict` is the median over the heads and relations of the first 21 test facts.
     """
-    data, model = _graph(LARGE), SCRATCH / "queries.lacuna"
+    data, model = graph(LARGE), SCRATCH / "queries.lacuna"
     if not model.exists():
         lacuna_cli.train(model.stem, data, **DEFAULT_MODEL)
     seconds, _ = lacuna_cli.complete(model, 1000)
@@ -126,7 +126,7 @@ def queries() -> Iterator[Row]:
     yield _limit_row("`predict` at 20 million facts", seconds, limit=0.2)
 
 
-def _graph(facts: int) -> Dataset:
+def graph(facts: int) -> Dataset:
     data = Dataset(f"generated-{facts}", root=SCRATCH, kind="")
     if not (data.folder / "planted.rules").exists():  # which is written last
         lacuna_cli.generate(data.folder, facts=facts, entities=facts // FACTS_PER_ENTITY)

@@ -3,7 +3,9 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -13,14 +15,16 @@ import (
 // join meets the other ranks under mpirun, for the commands that they can share.
 func (c *console) join(command string) (err error) {
 	name, _, _ := strings.Cut(command, " <")
-	switch {
-	case !lacuna.UnderMPI():
-	case slices.Contains([]string{"update", "audit"}, name):
+	shared := slices.Contains([]string{"train", "complete", "tune", "eval", "rules mine"}, name)
+	switch tasks, _ := strconv.Atoi(os.Getenv("SLURM_STEP_NUM_TASKS")); {
+	case lacuna.UnderMPI() && !shared:
 		return usage(name + " runs as one process; leave out mpirun")
-	case slices.Contains([]string{"train", "complete", "tune", "eval", "rules mine"}, name):
+	case lacuna.UnderMPI():
 		if c.cluster, err = lacuna.JoinCluster(); err == nil {
 			c.note(fmt.Sprintf("%d ranks", c.cluster.Size()))
 		}
+	case shared && tasks > 1: // which may each have a job of their own
+		c.note(fmt.Sprintf("each of srun's %d tasks works alone; start them with mpirun to share one job", tasks))
 	}
 	return err
 }

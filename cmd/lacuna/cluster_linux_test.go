@@ -120,10 +120,13 @@ func TestRanksCompleteAndTune(t *testing.T) {
 
 func TestRanksRefuseWhatTheyCannotShare(t *testing.T) {
 	j := newJob(t)
+	j.run(0, j.training("a", "--epochs=1")...)
+	j.run(0, j.training("b", "--epochs=2")...)
 	for want, c := range map[string]*exec.Cmd{
-		"rank 1 has other facts or options": j.command(1, slices.Concat(j.training("m"), []string{":", "-n", "1", "lacuna"}, j.training("m", "--seed=1"))...),
-		"only one rank has standard input":  j.command(2, "complete", "-"),
-		"leave out mpirun":                  j.command(2, "audit", j.facts),
+		"rank 1 has other facts or options":  j.command(1, slices.Concat(j.training("m"), []string{":", "-n", "1", "lacuna"}, j.training("m", "--seed=1"))...),
+		"every rank must see the same files": j.command(1, "eval", "a", j.facts, ":", "-n", "1", "lacuna", "eval", "b", j.facts),
+		"only one rank has standard input":   j.command(2, "complete", "-"),
+		"leave out mpirun":                   j.command(2, "audit", j.facts),
 	} {
 		if notes, err := c.CombinedOutput(); err == nil || !strings.Contains(string(notes), want) {
 			t.Errorf("want %q, got %v:\n%s", want, err, notes)
@@ -138,7 +141,7 @@ func TestTheSameCommandResumesAfterARankIsKilled(t *testing.T) {
 	if err := first.Start(); err != nil {
 		t.Fatal(err)
 	}
-	for j.Context().Err() == nil && !j.has("broken.checkpoint") && !j.has("broken") {
+	for start := time.Now(); !j.has("broken.checkpoint") && time.Since(start) < time.Minute; {
 		time.Sleep(time.Millisecond)
 	}
 	ranks, _ := j.output(j.exec("pgrep", "-n", "-P", strconv.Itoa(first.Process.Pid)))
@@ -146,14 +149,33 @@ func TestTheSameCommandResumesAfterARankIsKilled(t *testing.T) {
 	if last == 0 || syscall.Kill(last, syscall.SIGKILL) != nil || first.Wait() == nil {
 		t.Fatal("no rank was killed in time")
 	}
+	if err := os.WriteFile(filepath.Join(j.folder, ".lacuna-0123456789abcdef-broken.checkpoint.tmp"), nil, 0o666); err != nil {
+		t.Fatal(err)
+	}
 	if _, notes := j.run(3, training...); !strings.Contains(notes, "resuming in epoch") {
 		t.Errorf("the notes are:\n%s", notes)
 	}
-	if left, _ := filepath.Glob(filepath.Join(j.folder, "broken?*")); len(left) > 0 {
+	if left, _ := filepath.Glob(filepath.Join(j.folder, "*")); len(left) != 1 {
 		t.Errorf("left behind: %v", left)
 	}
 	j.run(0, j.training("unbroken", "--epochs=150", "--no-valid")...)
 	j.wantSame("unbroken", "broken")
+}
+
+func TestRanksSaveThemselvesOnASignal(t *testing.T) {
+	j := newJob(t)
+	var notes bytes.Buffer
+	c := j.command(2, j.training("m", "--epochs=1000000", "--no-valid", "--checkpoint-every=50ms")...)
+	c.Stderr = &notes
+	if err := c.Start(); err != nil {
+		t.Fatal(err)
+	}
+	for start := time.Now(); !j.has("m.checkpoint") && time.Since(start) < time.Minute; {
+		time.Sleep(time.Millisecond)
+	}
+	if c.Process.Signal(syscall.SIGUSR1) != nil || c.Wait() == nil || !strings.Contains(notes.String(), "the run is saved") {
+		t.Errorf("the notes are:\n%s", &notes)
+	}
 }
 
 func (j job) has(file string) bool {

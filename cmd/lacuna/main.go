@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"os/signal"
-	"syscall"
 	"time"
 
 	"github.com/alecthomas/kong"
@@ -99,7 +98,7 @@ func run(args []string) int {
 
 // interruptible lets training save itself on Ctrl-C. A second one, like any before this call, ends the program at once.
 func interruptible(ctx context.Context) context.Context {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(ctx, stopSignals...)
 	context.AfterFunc(ctx, stop)
 	return ctx
 }

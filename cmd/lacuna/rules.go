@@ -105,7 +105,7 @@ func (c *checkCommand) Run(ctx context.Context, out *console) error {
 	if c.File != nil && c.Rules != nil {
 		return usage("give one file of rules")
 	}
-	rules, err := (&inputFlags{}).readRules(cmp.Or(c.File, c.Rules))
+	rules, err := (&inputFlags{out: out}).readRules(cmp.Or(c.File, c.Rules))
 	if err != nil {
 		return err
 	}

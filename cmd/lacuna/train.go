@@ -16,7 +16,7 @@ type trainFlags struct {
 	Model   string   `group:"Training" placeholder:"NAME" help:"auto, complex, distmult, rotate, transe or universal-schema."`
 	Preset  string   `group:"Training" placeholder:"NAME" help:"The model of a paper: transe, transe-comp, ug-transe, ug-transe-comp, lexical-complex or logic-mf."`
 	Config  *string  `group:"Training" placeholder:"FILE" help:"Settings in a JSON file, such as tune writes. They beat a preset, and other options beat them."`
-	Valid   *string  `group:"Training" xor:"valid" placeholder:"FILE" help:"Facts to measure on, never learned and never proposed. By default some facts are held out, and learned last."`
+	Valid   *string  `group:"Training" xor:"valid" placeholder:"FILE" help:"Facts to measure on, never learned and never proposed. By default some facts are held out, and but for large graphs learned last."`
 	NoValid bool     `group:"Training" xor:"valid" help:"Hold nothing out: run every epoch, and leave the probabilities unfitted."`
 	Missing *float64 `group:"Training" placeholder:"SHARE" help:"The share of all true facts that the graph is taken to lack (0.1)."`
 	Epochs  *int     `group:"Training" placeholder:"N" help:"The most epochs to run before any held-out facts are learned."`

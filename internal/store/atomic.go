@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"syscall"
 )
 
@@ -50,6 +51,17 @@ func CheckWritable(path string) error {
 	return nil
 }
 
+// longestLabel keeps a temporary file's name within what file systems take.
+const longestLabel = 200
+
+// TargetOf is the name of the file that a temporary one was to become, or empty for any other name.
+func TargetOf(temporary string) string {
+	if match := regexp.MustCompile(`^\.lacuna-[0-9a-f]{16}-(.+)\.tmp$`).FindStringSubmatch(temporary); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
 // replacement is a temporary file beside the target that it will become.
 type replacement struct {
 	temporary *os.File
@@ -75,8 +87,11 @@ func startReplacement(path string) (replacement, error) {
 		return replacement{}, withoutPath(err)
 	}
 	// Not os.CreateTemp: its mode is 0600 whatever the umask.
-	folder, _ := filepath.Split(target)
-	name := fmt.Sprintf("%s.lacuna-%016x.tmp", folder, rand.Uint64())
+	folder, base := filepath.Split(target)
+	if len(base) > longestLabel {
+		base = ""
+	}
+	name := fmt.Sprintf("%s.lacuna-%016x-%s.tmp", folder, rand.Uint64(), base)
 	temporary, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if errors.Is(err, fs.ErrNotExist) {
 		return replacement{}, fmt.Errorf("%w; create the folder %s first", withoutPath(err), filepath.Dir(target))

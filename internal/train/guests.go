@@ -110,16 +110,28 @@ func (s *shardScorer) Shard() team.Shard { return s.guests.team.Shard() }
 
 func (s *shardScorer) Candidates() int { return s.model.Entities.Rows }
 
-func (s *shardScorer) Score(pool *kernel.Pool, dst kernel.Matrix, queries []graph.Query) {
+var _ rank.ShardedTable = (*shardScorer)(nil)
+
+func (s *shardScorer) Table() *embed.Model {
+	held := *s.model
+	held.Entities = held.Entities.Slice(0, s.Shard().Held(s.entities))
+	return &held
+}
+
+func (s *shardScorer) Ask(_ *kernel.Pool, vectors kernel.Matrix, queries []graph.Query) {
 	m, rows, starts := s.model, make([]int32, len(queries)), make([]*int32, len(queries))
 	for i, q := range queries {
 		rows[i], starts[i] = q.Entity, &rows[i]
 	}
 	s.guests.fetch(m.Entities, starts)
-	vectors := pool.Scratch(len(queries), m.Entities.Cols)
 	for i, q := range queries {
 		m.Operator.Apply(vectors.Row(i), s.guests.weights.Row(int(rows[i])), m.Links.Row(int(q.Link)))
 	}
+}
+
+func (s *shardScorer) Score(pool *kernel.Pool, dst kernel.Matrix, queries []graph.Query) {
+	m, vectors := s.model, pool.Scratch(len(queries), s.model.Entities.Cols)
+	s.Ask(pool, vectors, queries)
 	pool.Compare(dst, vectors, m.Entities, m.Metric, kernel.Exact)
 	held := s.Shard().Held(s.entities)
 	for i := range queries {

@@ -21,6 +21,10 @@ func (s Settings) Bytes(g Shape, ranks int) (training, kept float64) {
 		shared = min(shared, float64(s.Samples))
 	}
 	groups := min(float64(2*g.Facts), float64(g.Queries+2*g.Facts/s.groupLimit()))
-	batch := float * (min(float64(s.Batch), groups)*(2*shared/float64(ranks)+8*float64(s.Floats())) + 2*shared/float64(ranks)*float64(s.Floats()))
+	cases, columns, floats := min(float64(s.Batch), groups), shared/float64(ranks), float64(s.Floats())
+	batch := float * (cases*(columns+8*floats) + columns*floats)
+	if s.Form().Metric.NeedsScores() {
+		batch += float * cases * columns
+	}
 	return copies*table + batch + perGroup*groups + perEntity*rows, kept
 }

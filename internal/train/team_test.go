@@ -63,6 +63,9 @@ func onRanks(t *testing.T, ranks int, job func() (Settings, Data), work func(*Tr
 	run := func(members *team.Team) {
 		s, data := job()
 		trainer := New(s, data, Hardware{Pool: kernel.NewPool(1), Team: members})
+		if ranks%2 == 1 && ranks > 1 {
+			trainer.ranker.OutlineFrom = 1 // as on a large graph
+		}
 		if err := errors.Join(work(trainer), trainer.Finish(folder)); err != nil {
 			t.Error(err)
 		}

@@ -43,7 +43,7 @@ func (l Log) Read() (trials []Trial, err error) {
 		return nil, fmt.Errorf("%s is the place of this search's trials, but it is another kind of file; move it or choose another output", l.Path)
 	}
 	if header.Fingerprint != l.Fingerprint {
-		return nil, fmt.Errorf("%s is from a search with other facts or options; repeat those, choose another output, or delete it to start anew", l.Path)
+		return nil, fmt.Errorf("%s is from a search with other facts or options, or one that had to fit other memory; repeat those, choose another output, or delete it to start anew", l.Path)
 	}
 	for decoder.More() {
 		var t Trial

@@ -4,6 +4,7 @@ package mpi
 import (
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"strconv"
 	"unsafe"
@@ -72,6 +73,9 @@ func (w *World) Sum(x []float32) {
 
 // Share is [team.Collectives.Share], of less than 2 GiB.
 func (w *World) Share(data []byte, sizes []int) {
+	if len(data) > math.MaxInt32 {
+		panic("mpi: the ranks cannot share 2 GiB at once; use fewer")
+	}
 	start := 0
 	for rank, size := range sizes {
 		w.starts[rank], w.sizes[rank], start = int32(start), int32(size), start+size
