@@ -122,7 +122,11 @@ func (s *surveyor) findPaths(f graph.Fact) {
 	s.spread(s.out[:(s.MaxLength+1)/2+1], from)
 	s.spread(s.in[:s.MaxLength/2+1], to)
 	for length := 1; length <= s.MaxLength; length++ {
-		s.join(f, length)
+		outLength := (length + 1) / 2
+		if s.graph.Degree(to) > maxHalves { // no walk leaves such a hub, so the other half must reach it
+			outLength = min(length, (s.MaxLength+1)/2)
+		}
+		s.join(f, length, outLength)
 	}
 }
 
@@ -158,8 +162,8 @@ func (s *surveyor) extend(dst []half, h half, length int) []half {
 }
 
 // join finds the paths of one length between the ends of a fact.
-func (s *surveyor) join(f graph.Fact, length int) {
-	outLength, inLength := (length+1)/2, length/2
+func (s *surveyor) join(f graph.Fact, length, outLength int) {
+	inLength := length - outLength
 	out, in := s.out[outLength], s.in[inLength]
 	for i := range in {
 		last := &s.lastHalf[in[i].entities[inLength]]

@@ -323,6 +323,24 @@ func TestOnlyAStrongChainMayPassThroughAHub(t *testing.T) {
 	}
 }
 
+func TestAChainMayEndInAHugeHub(t *testing.T) {
+	l := &graph.List{}
+	for i := range 2 * maxHalves {
+		l.Add(fmt.Sprint("town", i), "located_in", "land")
+		if i%200 == 0 {
+			l.Add(fmt.Sprint("person", i), "born_in", fmt.Sprint("town", i))
+			l.Add(fmt.Sprint("person", i), "nationality", "land")
+		}
+	}
+	pool, g := kernel.NewPool(1), graphOf(l)
+	defer pool.Close()
+	m := newMiner(t.Context(), pool, g, l.Relations.Len(), Options{MaxLength: 3}.withDefaults(g))
+	m.effort.stage = 1e7
+	if mined, _ := m.mineChains(); !slices.Contains(texts(l, mined), "born_in(X, A) & located_in(A, Y) => nationality(X, Y)") {
+		t.Errorf("found %q", texts(l, mined))
+	}
+}
+
 func TestFewerPropertiesKeepTheBestSupportedRules(t *testing.T) {
 	l, pool := people(), kernel.NewPool(1)
 	defer pool.Close()
