@@ -3,6 +3,7 @@ package walk
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/lacuna/lacuna/internal/graph"
@@ -33,10 +34,9 @@ type Walker struct {
 	graph  *graph.Graph
 	start  int32
 	trails [Longest][]trail
-	place  []int32  // where an entity is in the list of trails being built, if it is there at all
-	ends   []int32  // with room for every entity, and one more
-	marks  []uint32 // for none and then each entity: mark if it is among the ends
-	mark   uint32
+	place  []int32 // by an entity's last bits, where it may be in the list of trails being built
+	ends   []int32
+	marks  []uint8 // for none and then each entity: 1 if it is among the ends
 }
 
 // lookupWork is what finding an entity's answers costs, against 1 for reading one.
@@ -44,8 +44,9 @@ const lookupWork = 8
 
 // New makes a walker for one goroutine.
 func New(g *graph.Graph) *Walker {
+	const mostPlaces = 1 << 18 // two entities that share one only miss a merge
 	n := g.Entities()
-	return &Walker{Limit: math.MaxInt, Widest: math.MaxInt, graph: g, place: make([]int32, n), ends: make([]int32, n+1), marks: make([]uint32, n+1), mark: 1}
+	return &Walker{Limit: math.MaxInt, Widest: math.MaxInt, graph: g, place: make([]int32, min(1<<bits.Len(uint(n)), mostPlaces)), marks: make([]uint8, n+1)}
 }
 
 // Start begins again at an entity.
@@ -68,11 +69,12 @@ func (w *Walker) Step(length int, l graph.Link, remaining int) bool {
 				continue
 			}
 			longer.at = e
-			if i := int(w.place[e]); remaining == 1 && i < len(next) && next[i].at == e {
+			place := &w.place[int(e)&(len(w.place)-1)]
+			if i := int(*place); remaining == 1 && i < len(next) && next[i].at == e {
 				next[i].merge(&longer)
 				continue
 			}
-			w.place[e] = int32(len(next))
+			*place = int32(len(next))
 			next = append(next, longer)
 		}
 	}
@@ -91,12 +93,12 @@ func (t *trail) merge(other *trail) {
 
 // Ends lists, once each and until the next call, where a last link leads from the walks of the given length.
 func (w *Walker) Ends(length int, l graph.Link) []int32 {
-	if w.mark++; w.mark == 0 {
-		clear(w.marks)
-		w.mark++
+	marks := w.marks
+	for _, e := range w.ends {
+		marks[e+1] = 0
 	}
-	marks, mark, count := w.marks, w.mark, 0
-	marks[w.start+1] = mark
+	ends := w.ends[:0]
+	marks[w.start+1] = 1
 	for i := range w.trails[length] {
 		t := &w.trails[length][i]
 		answers := w.answers(t.at, l)
@@ -106,26 +108,28 @@ func (w *Walker) Ends(length int, l graph.Link) []int32 {
 		// What the walk has passed counts as taken for the while, which spares the inner loop any test of it.
 		a, b, c, d := &marks[t.at+1], &marks[t.via[0]+1], &marks[t.via[1]+1], &marks[t.via[2]+1]
 		wasA, wasB, wasC, wasD := *a, *b, *c, *d
-		*a, *b, *c, *d = mark, mark, mark, mark
-		count = takeNew(w.ends, count, answers, marks[1:], mark)
+		*a, *b, *c, *d = 1, 1, 1, 1
+		ends = takeNew(ends, answers, marks[1:])
 		*a, *b, *c, *d = wasA, wasB, wasC, wasD
 	}
-	marks[w.start+1] = 0
-	return w.ends[:count]
+	marks[w.start+1], w.ends = 0, ends
+	return ends
 }
 
-// takeNew adds to count ends the answers that are not marked, and marks them. It has no branch to mispredict.
-func takeNew(ends []int32, count int, answers []int32, marks []uint32, mark uint32) int {
+// takeNew appends the answers that are not marked, and marks them. It has no branch to mispredict.
+func takeNew(ends, answers []int32, marks []uint8) []int32 {
+	count := len(ends)
+	ends = slices.Grow(ends, len(answers))[:count+len(answers)]
 	for _, e := range answers {
 		ends[count] = e
-		count += int((uint64(marks[e]^mark) + math.MaxUint32) >> 32)
-		marks[e] = mark
+		count += int(marks[e] ^ 1)
+		marks[e] = 1
 	}
-	return count
+	return ends[:count]
 }
 
 // Reached reports whether an entity is among the last Ends.
-func (w *Walker) Reached(e int32) bool { return w.marks[e+1] == w.mark }
+func (w *Walker) Reached(e int32) bool { return w.marks[e+1] == 1 }
 
 func (w *Walker) answers(e int32, l graph.Link) (answers []int32) {
 	switch {
