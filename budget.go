@@ -63,16 +63,24 @@ func (c clock) plan(given Settings, shape train.Shape, heldOut int) plan {
 	checkQueries := min(max(mostCheckWork/s.QueryWork(shape.Entities), 2000), 2*mostHeldOut)
 	fitQueries, blendFacts := checkQueries, 0.0
 	if c.blends {
-		fitQueries, blendFacts = 2.5*checkQueries, 2*checkQueries
+		fitQueries, blendFacts = 2.5*checkQueries, min(2*checkQueries, float64(mostBlendFacts(shape.Entities)))
 	}
-	if c.blends && shape.Entities >= rank.LargeGraph { // each query is dear, and the blend keeps 20 kB of it
-		fitQueries, blendFacts = 2*checkQueries, 3000
+	if c.blends && shape.Entities >= rank.LargeGraph {
+		fitQueries = 2 * checkQueries
 	}
 	if !c.end.IsZero() {
 		checkQueries = min(checkQueries, max(checkShare*seconds/c.querySeconds(s, shape.Entities), 100))
 		fitQueries = min(fitQueries, max(fitShare*seconds/c.answerSeconds(s, shape.Entities), 250))
 	}
 	return plan{s, min(int(checkQueries/2), heldOut), int(fitQueries), int(blendFacts)}
+}
+
+// mostBlendFacts is few on a large graph, where each query is dear and the weights leave little memory.
+func mostBlendFacts(entities int) int {
+	if entities >= rank.LargeGraph {
+		return 3000
+	}
+	return 4 * mostHeldOut
 }
 
 // deadlines are when training and the blend must end for the probabilities to be fitted and the model saved in time.

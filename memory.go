@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/lacuna/lacuna/internal/blend/order"
 	"github.com/lacuna/lacuna/internal/machine"
 	"github.com/lacuna/lacuna/internal/rank"
 	"github.com/lacuna/lacuna/internal/team"
@@ -16,16 +17,29 @@ func (r *run) memoryNeeded(s Settings, shape train.Shape) float64 {
 		program, garbage   = 40e6, 1.08
 		perFact, perEntity = 32, 40 // two graphs, and the index of the names
 		perTriple          = 100
-		blendPerEntity     = 60
+		habitsPerQuery     = 8
 	)
-	entities := float64(shape.Entities)
+	entities, ranks := float64(shape.Entities), r.team().Size()
 	held := perFact*float64(shape.Facts) + perTriple*float64(shape.Triples) + perEntity*entities + float64(len(r.names.entities.Text))
-	ranking := 4 * entities * float64(rank.Block(shape.Entities))
-	training, finishing := s.Bytes(shape, r.team().Size())
+	training, finishing := s.Bytes(shape, ranks)
+	checking, fitting := r.rankingBytes(s, shape)
 	if r.blends() {
-		finishing += blendPerEntity * entities
+		fitting += order.Bytes(shape.Entities, min(r.heldOut.Len(), mostBlendFacts(shape.Entities)))
 	}
-	return program + garbage*(held+ranking+max(training, finishing))
+	habits := habitsPerQuery * float64(shape.Queries+shape.Entities)
+	return program + garbage*(held+max(training+checking, finishing+max(habits, fitting)))
+}
+
+// rankingBytes is what scores take while the held-out facts are checked, and while the model is fitted on them.
+func (r *run) rankingBytes(s Settings, shape train.Shape) (checking, fitting float64) {
+	whole := rank.WholeBytes(shape.Entities)
+	switch {
+	case shape.Entities < rank.LargeGraph || s.Paired() || shape.Triples > 0:
+		return whole, whole
+	case r.Types != nil || r.Report != "":
+		return 0, whole + rank.OutlineBytes(shape.Entities)
+	}
+	return 0, rank.OutlineBytes(shape.Entities)
 }
 
 // memoryLimit is that of the rank which has least.

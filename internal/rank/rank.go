@@ -55,6 +55,14 @@ func Block(candidates int) int {
 	return min(max(usualFloats/candidates/tile, 4), max(mostFloats/candidates/tile, 1), 40) * tile
 }
 
+// WholeBytes is what a ranker takes for whole rows of scores.
+func WholeBytes(candidates int) float64 { return 4 * float64(candidates) * float64(Block(candidates)) }
+
+// OutlineBytes is the same for rows in outline, which have two floats for each run.
+func OutlineBytes(candidates int) float64 {
+	return 8 * float64(candidates) / kernel.Run * (sweepBlock + atOnce)
+}
+
 // Excluded is the score of a candidate that is out of the running.
 var Excluded = float32(math.Inf(-1))
 

@@ -39,6 +39,11 @@ func foldOf(a, b int32) int {
 	return int((uint64(min(a, b))<<32|uint64(max(a, b)))*scatter>>40) % folds
 }
 
+// Bytes is about what Fit takes for so many facts: it keeps the features of the candidates at both ends.
+func Bytes(entities, facts int) float64 {
+	return 2 * 4 * Features * float64(min(entities, byEmbedding+byRules)) * float64(facts)
+}
+
 // Fit trains the networks.
 func (s *Sources) Fit(ctx context.Context, pool *kernel.Pool, f Fitting) (Fitted, error) {
 	const asking = 0.6 // of the time
