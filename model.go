@@ -1,6 +1,7 @@
 package lacuna
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"sync"
@@ -62,6 +63,8 @@ type contents struct {
 	habits    *blend.Habits
 	corpus    *corpus   // nil without text
 	auto      *blending // nil for a named model
+
+	deferredKnown, deferredValid *deferredGraph // of a file that has not verified those two yet; else nil
 
 	// Without given rules or false facts, these are nil.
 	logic     *blend.Logic
@@ -161,7 +164,7 @@ func (m *Model) read(call func(c *contents) error) error {
 }
 
 // readUnverified is read for a call that reaches the entities' vectors only through a [rank.Ranker] and then through
-// [embed.Model.Vector], which verify what they read.
+// [embed.Model.Vector], which verify what they read, and that verifies the known edges which it reads.
 func (m *Model) readUnverified(call func(c *contents) error) error {
 	m.mutex.RLock()
 	defer m.mutex.RUnlock()
@@ -180,7 +183,7 @@ func (c *contents) verify() error {
 	if c.embedding == nil {
 		return nil
 	}
-	return c.embedding.Verify()
+	return cmp.Or(c.embedding.Verify(), c.deferredKnown.verify(), c.deferredValid.verify())
 }
 
 // use lends the contents, and a judge with threads of its own, to one call.

@@ -106,6 +106,7 @@ func readContents(path string, file *store.File, h header) (*contents, error) {
 	if file.Has("negatives.starts") {
 		c.negatives = &graph.Graph{}
 	}
+	c.deferKnown()
 	for _, f := range c.fields() {
 		if err := f.read(file); err != nil {
 			return nil, err
@@ -211,7 +212,8 @@ func shape(tables []kernel.Matrix, widths []int) {
 func (c *contents) fields() []field {
 	h := c.habits
 	fields := slices.Concat(
-		bindNames("entities", c.entities), bindNames("relations", c.relations), bindGraph("known", c.known), bindGraph("valid", c.valid),
+		bindNames("entities", c.entities), bindNames("relations", c.relations),
+		bindDeferred("known", c.known, c.deferredKnown), bindDeferred("valid", c.valid, c.deferredValid),
 		[]field{
 			bind("habits.loops", &h.Loops), bind("habits.sizes", &h.Sizes),
 			bind("habits.peer_starts", &h.Peers.Starts), bind("habits.peers", &h.Peers.Links), bind("habits.peer_shares", &h.Peers.Shares),

@@ -33,15 +33,21 @@ func (m *Model) Predict(ctx context.Context, q Query, top int) (predictions []Pr
 			return err
 		}
 		link, err := c.link(q.Relation, q.Head == "")
-		if err != nil {
+		if err = cmp.Or(err, c.deferredKnown.verifyEdges(entity)); err != nil {
 			return err
 		}
 		answers, err := judge.Answers(ctx, graph.Query{Entity: entity, Link: link}, top)
+		for _, a := range answers {
+			err = cmp.Or(err, c.deferredKnown.verifyEdges(a.Answer))
+		}
+		if err != nil {
+			return err
+		}
 		reasons := c.reasons(judge.Ranker.Pool, len(answers), func(i int) graph.Edge { return answers[i].Edge })
 		for i, a := range answers {
 			predictions = append(predictions, Prediction{c.entities.Name(a.Answer), a.Score, blend.Probability(a.LogOdds), reasons[i]})
 		}
-		return err
+		return nil
 	})
 	if err != nil {
 		return nil, err

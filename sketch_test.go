@@ -2,6 +2,7 @@ package lacuna
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -13,6 +14,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/lacuna/lacuna/internal/graph"
 	"github.com/lacuna/lacuna/internal/kernel"
 )
 
@@ -94,17 +96,31 @@ func TestSketches(t *testing.T) {
 		}
 	})
 
+	t.Run("leave no known edge that is read unchecked", func(t *testing.T) {
+		for _, q := range queries {
+			saved, c := open(path)
+			g, whole := c.known, *c.known
+			want := sure(saved.Predict(ctx, q, 5))
+			*g = graph.Graph{Starts: make([]int64, len(g.Starts)), Links: make([]graph.Link, len(g.Links)), Targets: make([]int32, len(g.Targets))}
+			c.valid.Starts = nil
+			// Only what is verified has its true values.
+			c.deferredKnown.starts = func(lo, hi int) error { copy(g.Starts[lo:hi], whole.Starts[lo:]); return nil }
+			c.deferredKnown.links = func(lo, hi int) error { copy(g.Links[lo:hi], whole.Links[lo:]); return nil }
+			c.deferredKnown.targets = func(lo, hi int) error { copy(g.Targets[lo:hi], whole.Targets[lo:]); return nil }
+			if got, err := saved.Predict(ctx, q, 5); !reflect.DeepEqual(got, want) {
+				t.Errorf("%v gives %v, want %v: %v", q, got, want, err)
+			}
+		}
+	})
+
 	t.Run("let no damage pass", func(t *testing.T) {
 		_, c := open(path)
 		answer, _ := c.entities.ID("p100")
-		vector := c.embedding.Entities.Row(int(answer))
 		file := sure(os.ReadFile(path))
-		var written []byte
-		for _, v := range vector {
-			bits := math.Float32bits(v)
-			written = append(written, byte(bits), byte(bits>>8), byte(bits>>16), byte(bits>>24))
-		}
-		for name, place := range map[string]int{"weights.entities": bytes.Index(file, written), sketchesName: len(file) - 100} {
+		find := func(values any) int { return bytes.Index(file, sure(binary.Append(nil, binary.LittleEndian, values))) }
+		for name, place := range map[string]int{
+			"weights.entities": find(c.embedding.Entities.Row(int(answer))), "known.targets": find(c.known.Targets), sketchesName: len(file) - 100,
+		} {
 			damaged := slices.Clone(file)
 			damaged[place] ^= 1
 			sure(0, os.WriteFile(path+name, damaged, 0o666))
@@ -113,6 +129,9 @@ func TestSketches(t *testing.T) {
 				if got, err := saved.Predict(ctx, queries[0], 5); got != nil || err == nil || !strings.Contains(err.Error(), name+`" fails its checksum`) {
 					t.Errorf("damage to %s gave %v and %v", name, got, err)
 				}
+			}
+			if _, err := Load(path + name); err == nil {
+				t.Errorf("damage to %s was loaded", name)
 			}
 		}
 	})

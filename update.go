@@ -77,6 +77,7 @@ func (m *Model) unmapped(c *contents) (*contents, error) {
 	for _, f := range c.fields() {
 		f.unmap()
 	}
+	c.deferredKnown, c.deferredValid = nil, nil
 	return c, nil
 }
 

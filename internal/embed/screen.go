@@ -39,25 +39,31 @@ func (m *Model) Screen(pool *kernel.Pool, highest, sums, vector []float32, aside
 	const runs = 64 // at a time
 	probe, size, errs := kernel.NewProbe(vector), kernel.SketchBytes(len(vector)), make([]error, pool.Threads())
 	pool.For(len(highest), func(worker, lo, hi int) {
-		room, place := make([]float32, runs*kernel.Run), aside.From(lo*kernel.Run)
+		start, end := lo*kernel.Run, min(hi*kernel.Run, m.Entities.Rows)
+		room, place := make([]float32, runs*kernel.Run), aside.From(start)
 		var doubts [runs]float32
-		for ; lo < hi && errs[worker] == nil; lo += runs {
-			first, count := lo*kernel.Run, min(runs, hi-lo)
-			scores := room[:min(count*kernel.Run, m.Entities.Rows-first)]
-			var sketches []byte
-			sketches, errs[worker] = m.sketches(first, first+len(scores))
-			if errs[worker] != nil {
-				return
-			}
+		for first := start; first < end; first += len(room) {
+			scores, run := room[:min(len(room), end-first)], first/kernel.Run
+			count := min(runs, hi-run)
 			for i := range count {
 				at := i * kernel.Run
-				doubts[i] = probe.Dots(scores[at:min(at+kernel.Run, len(scores))], sketches[at*size:])
+				doubts[i] = probe.Dots(scores[at:min(at+kernel.Run, len(scores))], m.Stored.Sketches[(first+at)*size:])
 			}
 			place = aside.take(place, first, scores)
-			kernel.Summarise(highest[lo:], sums[lo:], scores)
+			kernel.Summarise(highest[run:], sums[run:], scores)
 			for i, doubt := range doubts[:count] {
-				highest[lo+i] += doubt
-				sums[lo+i] *= float32(math.Exp(-float64(doubt)))
+				highest[run+i] += doubt
+				sums[run+i] *= float32(math.Exp(-float64(doubt)))
+			}
+			// Checksums follow a block behind, while it is in the cache: the products have work to do as they wait on memory.
+			const block = 1 << 20
+			behind := max(start, first+len(scores)-block/size)
+			if first+len(scores) == end {
+				behind = end
+			}
+			if _, err := m.sketches(start, behind); err != nil {
+				errs[worker] = err
+				return
 			}
 		}
 	})
