@@ -50,9 +50,10 @@ func (m *Model) Sweep(pool *kernel.Pool, vectors kernel.Matrix, aside []Aside, v
 		for i := range aside {
 			places[i] = aside[i].From(lo * stretch)
 		}
-		for first := lo * stretch; first < hi*stretch && errs[worker] == nil; first += stretch {
+		for first := lo * stretch; first < hi*stretch; first += stretch {
 			table := m.Entities.Slice(first, min(first+stretch, m.Entities.Rows))
-			if errs[worker] = m.verifyRows(first, first+table.Rows); errs[worker] != nil {
+			if err := m.verifyRows(first, first+table.Rows); err != nil {
+				errs[worker] = err
 				return
 			}
 			scores.Resize(vectors.Rows, table.Rows)
