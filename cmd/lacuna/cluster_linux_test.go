@@ -85,9 +85,9 @@ func (j job) wantSame(a, b string) {
 	}
 	var apart, length float64
 	for i, row := range scores[0] {
-		apart, length = apart+math.Pow(row.Score-scores[1][i].Score, 2), length+row.Score*row.Score
+		apart, length = math.Hypot(apart, row.Score-scores[1][i].Score), math.Hypot(length, row.Score)
 	}
-	if gap := math.Sqrt(apart / length); !(gap < 0.01) {
+	if gap := apart / length; !(gap < 0.01) {
 		j.Errorf("the scores of %s and %s differ by %g of their size", a, b, gap)
 	}
 }
