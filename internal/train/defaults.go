@@ -47,7 +47,7 @@ func (s Settings) WithDefaults(g Shape, affordableWork float64) Settings {
 		given = s
 	}
 	if g.Entities >= largeGraph && !s.Paired() {
-		s.Optimizer, s.Batch = cmp.Or(s.Optimizer, RowAdagrad), cmp.Or(s.Batch, 1024)
+		s.Optimizer = cmp.Or(s.Optimizer, RowAdagrad)
 	}
 	s.Loss, s.Optimizer = cmp.Or(s.Loss, Softmax), cmp.Or(s.Optimizer, Adagrad)
 	s.Rate, s.Margin = cmp.Or(s.Rate, s.usualRate(g)), orDefault(s.Margin, s.usualMargin())

@@ -102,8 +102,11 @@ func (s *stepper) random(stream, number int64) *rand.Rand {
 
 // initialise draws small weights. Each row has a stream of its own, so any rank or thread can draw it.
 func (s *stepper) initialise() {
-	const spread = 0.002
-	draw := func(row []float32, stream int64) {
+	spread, linkSpread := float32(0.002), float32(0.002)
+	if s.Lean(s.rows) && s.form.Metric == kernel.Dot { // it has few epochs, and small links would waste some of the first
+		linkSpread = 1
+	}
+	draw := func(row []float32, stream int64, spread float32) {
 		source := rand.NewPCG(s.Seed^uint64(stream)*0x9e3779b97f4a7c15, uint64(stream))
 		for i := range row {
 			row[i] = float32(int32(source.Uint64())) * (spread / (1 << 31))
@@ -111,11 +114,11 @@ func (s *stepper) initialise() {
 	}
 	s.pool.For(s.shard.Held(s.rows), func(_, lo, hi int) {
 		for row := lo; row < hi; row++ {
-			draw(s.entities.weights.Row(row), entityStream+int64(s.shard.Entity(int32(row))))
+			draw(s.entities.weights.Row(row), entityStream+int64(s.shard.Entity(int32(row))), spread)
 		}
 	})
 	for row := range s.links.weights.Rows {
-		if draw(s.links.weights.Row(row), linkStream+int64(row)); s.links.unit {
+		if draw(s.links.weights.Row(row), linkStream+int64(row), linkSpread); s.links.unit {
 			kernel.ToUnitCircle(s.links.weights.Row(row))
 		}
 	}
