@@ -38,9 +38,6 @@ func Audit(ctx context.Context, facts *Facts, opt Options, s Scrutiny) ([]Suspec
 		return nil, err
 	}
 	opt.Valid = &Facts{}
-	if opt.Device == cudaDevice {
-		opt.notef("audit is not on the GPU yet, so it runs on the CPU")
-	}
 	a := &auditor{run: &run{Options: opt, names: facts.vocabulary(), pool: kernel.NewPool(opt.Threads), audits: true}, wrong: cmp.Or(s.Wrong, 0.02)}
 	defer a.pool.Close()
 	if opt.Budget > 0 {

@@ -128,22 +128,18 @@ func checkOutput(path string) error {
 	return nil
 }
 
-func (r *run) saveCheckpoint() error {
+func (r *run) saveCheckpoint() (err error) {
 	start, ranks := time.Now(), r.team()
-	arrays, err := r.trainer.Checkpoint()
-	if err != nil {
-		return err
-	}
 	saved := checkpoint{checkpointKind, r.fingerprint(), r.encoder.Digest, r.plan, r.trainer.State, r.Budget, ranks.Size(), 0}
 	if ranks != nil {
 		saved.Generation = team.Each(ranks, rand.Uint32()|1)[0]
 	}
 	if !ranks.Leads() {
-		err = store.Write(r.shardPath(saved.Generation, ranks.Rank()), saved, arrays)
+		err = store.Write(r.shardPath(saved.Generation, ranks.Rank()), saved, r.trainer.Checkpoint())
 	}
 	if err = ranks.Agree(err); err == nil && ranks.Leads() {
 		if err = r.checkShards(saved); err == nil {
-			err = store.Write(r.checkpointPath(), saved, arrays)
+			err = store.Write(r.checkpointPath(), saved, r.trainer.Checkpoint())
 		}
 		if err == nil {
 			err = r.removeStale(saved.Generation)

@@ -62,20 +62,7 @@ func (m *Model) evaluate(ctx context.Context, t *team.Team, use func(func(*conte
 	if test.Len() == 0 {
 		return e, errors.New("there are no facts to evaluate on")
 	}
-	if err := checkDevice(m.Device); err != nil {
-		return e, err
-	}
-	gpu, err := Observer{}.openGPU(m.Device, float64(2*test.Len())*m.Info().Settings.QueryWork(m.Info().Entities))
-	if err != nil {
-		return e, err
-	}
-	if gpu != nil {
-		defer gpu.Close()
-	}
 	err = use(func(c *contents, judge *blend.Judge) error {
-		if gpu != nil {
-			judge.Ranker.Pool.Accelerator = gpu
-		}
 		facts, unseen := c.index(test)
 		graphs := []*graph.Graph{c.known}
 		for _, filter := range filters {

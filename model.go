@@ -18,8 +18,7 @@ import (
 
 // Model is what was learned from some facts, with those facts. Its methods are safe for concurrent use.
 type Model struct {
-	Threads int    // for each call; 0 means every processor
-	Device  string // for evaluating: "auto", "cpu" or "cuda"
+	Threads int // for each call; 0 means every processor
 
 	header header
 	file   *store.File // nil for a model that was just trained

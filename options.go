@@ -24,7 +24,6 @@ type Options struct {
 	Dim     int           // complex numbers for complex and rotate
 	Seed    uint64
 	Threads int      // which changes no result
-	Device  string   // "auto", "cpu" or "cuda"
 	Cluster *Cluster // the ranks that share the work; nil for one process
 
 	Names []Name // of entities and relations; reasons show the first of each
@@ -151,7 +150,7 @@ func (o Options) Check() error {
 	if err := s.Check(); err != nil {
 		return &OptionError{err.Error()}
 	}
-	if err := cmp.Or(checkEncoder(s.Encoder), checkDevice(o.Device)); err != nil {
+	if err := checkEncoder(s.Encoder); err != nil {
 		return err
 	}
 	switch {

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/lacuna/lacuna/internal/blend/order"
-	"github.com/lacuna/lacuna/internal/cuda"
 	"github.com/lacuna/lacuna/internal/graph"
 	"github.com/lacuna/lacuna/internal/kernel"
 	"github.com/lacuna/lacuna/internal/rules"
@@ -38,7 +37,6 @@ func Train(ctx context.Context, facts *Facts, opt Options) (*Model, error) {
 	}
 	r := &run{Options: opt, names: facts.vocabulary(), pool: opt.newPool()}
 	defer r.pool.Close()
-	defer r.closeGPU()
 	data, err := r.gather(ctx, facts)
 	if err = r.team().Agree(err); err == nil {
 		err = r.checkCluster()
@@ -107,7 +105,6 @@ type run struct {
 	names vocabulary
 	annotations
 	pool                  *kernel.Pool
-	gpu                   *cuda.Device // nil for the processor
 	learn, heldOut, known *graph.Graph
 	theory                theory
 	text                  *train.Text // nil without text, as is corpus
@@ -135,11 +132,6 @@ func (r *run) prepare(ctx context.Context, start time.Time, data train.Data) err
 	given, err := r.fitMemory(r.settings(), shape)
 	if err != nil {
 		return err
-	}
-	if !r.audits {
-		if err := r.chooseDevice(given.WithDefaults(shape, 0), shape); err != nil {
-			return err
-		}
 	}
 	clock := newClock(start, r.Budget, r.pool)
 	clock.helpers, clock.large = r.team().Size()-1, r.Cluster != nil || given.WithDefaults(shape, 0).Lean(shape.Entities)
@@ -198,7 +190,7 @@ func (r *run) newTrainer(ctx context.Context, data train.Data) error {
 		}
 	}
 	data.Check = graph.New(r.learn.Entities(), graph.Shuffled(r.heldOut.Facts(), r.Seed)[:r.plan.CheckFacts])
-	r.trainer = train.New(r.plan.Settings, data, train.Hardware{Pool: r.pool, Team: r.team(), GPU: r.gpu})
+	r.trainer = train.New(r.plan.Settings, data, train.Hardware{Pool: r.pool, Team: r.team()})
 	return nil
 }
 

@@ -31,7 +31,6 @@ func Tune(ctx context.Context, facts *Facts, opt Options, tuning Tuning) (Tuned,
 	}
 	t := &tuner{Options: opt, names: facts.vocabulary(), pool: opt.newPool(), start: time.Now()}
 	defer t.pool.Close()
-	defer t.closeGPU()
 	t.limit = cmp.Or(tuning.Trials, 20)
 	if tuning.Trials == 0 && opt.Budget > 0 {
 		t.limit = math.MaxInt
@@ -106,9 +105,6 @@ func (t *tuner) begin(ctx context.Context, facts *Facts) (err error) {
 	// On a very large graph, longer vectors are measured on fewer facts, and such trials could not be compared.
 	longer := t.space.Defaults
 	longer.Dim *= 2
-	if err := t.chooseDevice(t.space.Defaults, t.space.Shape); err != nil {
-		return err
-	}
 	tooLarge := t.checkMemory(longer, t.space.Shape) != nil
 	t.space.KeepDim = t.planOf(longer).CheckFacts < min(t.heldOut.Len(), mostHeldOut) || tooLarge
 	if len(t.space.Axes()) == 0 {

@@ -9,7 +9,6 @@ import audit
 import auto
 import bilstm
 import formats
-import gpu
 import lacuna_cli
 import machine
 import peer_cli
@@ -53,7 +52,6 @@ WORKS: dict[str, Work] = {
     "pretrained": pretrained.pretrained,
     "bilstm": bilstm.bilstm,
     "python": python_package.overhead,
-    "gpu": gpu.gpu,
     "ranks": ranks.ranks,
     "scale": scale.scale,
     "growth": scale.growth,

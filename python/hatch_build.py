@@ -17,7 +17,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 REPOSITORY = Path(__file__).resolve().parent.parent
 
 # The usual Linux binary needs glibc's loader, but no symbol of a certain version. For musl it is
-# static, and so loads neither CUDA nor MPI. Go 1.27 needs macOS 13.
+# static, and so cannot load MPI. Go 1.27 needs macOS 13.
 PLATFORMS = {
     "linux/amd64": "manylinux_2_17_x86_64",
     "linux/amd64/static": "musllinux_1_1_x86_64",

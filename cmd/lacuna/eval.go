@@ -21,7 +21,6 @@ type evalCommand struct {
 	PerRelation bool     `xor:"each" help:"Give a row for each relation."`
 	formatFlag
 	threadsFlag
-	deviceFlag
 	inputFlags
 }
 
@@ -36,7 +35,6 @@ func (c *evalCommand) Run(ctx context.Context, out *console) (err error) {
 		return err
 	}
 	return c.withModel(c.Model, out, func(model *lacuna.Model) error {
-		model.Device = c.Device
 		if out.follows() && (c.Judged || c.Paths != nil) {
 			return nil
 		}

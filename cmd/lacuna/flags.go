@@ -159,10 +159,6 @@ type threadsFlag struct {
 	Threads uint `placeholder:"N" help:"Threads to use; by default one for each processor."`
 }
 
-type deviceFlag struct {
-	Device string `placeholder:"NAME" help:"auto (an NVIDIA GPU, if there is one and the work is large), cpu or cuda."`
-}
-
 // withModel opens a model for the length of a call.
 func (f threadsFlag) withModel(path string, out *console, use func(*lacuna.Model) error) error {
 	if path == "-" {

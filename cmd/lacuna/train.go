@@ -105,7 +105,6 @@ func (f trainFlags) options() (opt lacuna.Options, err error) {
 type learning struct {
 	budgetFlag
 	threadsFlag
-	deviceFlag
 	trainFlags
 	inputFlags
 
@@ -117,7 +116,7 @@ func (l *learning) prepare(ctx context.Context, paths []string, output string, o
 	opt, err := l.options()
 	positive("budget", l.Budget, &err)
 	opt.Output, opt.Threads, opt.Observer = output, int(l.Threads), out.observer(l.Budget)
-	opt.Cluster, opt.Device = out.cluster, l.Device
+	opt.Cluster = out.cluster
 	if l.Rules != nil {
 		opt.Rules = &lacuna.Rules{} // so that the options can be checked before any file is read
 	}

@@ -92,7 +92,7 @@ func (m *Model) Score(pool *kernel.Pool, dst kernel.Matrix, queries []graph.Quer
 	m.Ask(pool, vectors, queries)
 	if m.Shared != nil && len(queries) == 1 {
 		m.Shared.Compare(pool, dst.Row(0), vectors.Row(0))
-	} else if pool.Accelerator == nil || !pool.Accelerator.Compare(dst, vectors, m.Entities, m.Metric) {
+	} else {
 		pool.Compare(dst, vectors, m.Entities, m.Metric, kernel.Exact)
 	}
 	if m.Prior != nil {

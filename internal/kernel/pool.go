@@ -9,18 +9,10 @@ import (
 // Pool runs loops on several threads, with denormals flushed. One goroutine uses it at a time.
 // No result depends on the number of threads.
 type Pool struct {
-	Accelerator Accelerator // may be nil
-
 	current atomic.Pointer[job]
 	wake    chan struct{}
 	scratch []Worker
 	spare   Matrix
-}
-
-// Accelerator is another device, which may take a large exact product against a table that seldom changes.
-type Accelerator interface {
-	// Compare is [Pool.Compare] to rounding, if it reports true.
-	Compare(dst, x, table Matrix, m Metric) bool
 }
 
 // job is tasks dealt out in equal runs. A worker does its own run first, so that from one loop to the next it

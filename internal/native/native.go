@@ -1,10 +1,7 @@
 // Package native calls C libraries that are found at run time, so that one binary runs with and without them.
 package native
 
-import (
-	"fmt"
-	"unsafe"
-)
+import "fmt"
 
 // Library is an open shared library. It is never closed.
 type Library struct {
@@ -39,15 +36,3 @@ func (l *Library) Symbol(name string) uintptr {
 
 // Err reports a symbol that was missing.
 func (l *Library) Err() error { return l.err }
-
-// Text is a string as C takes it.
-func Text(s string) *byte { return &append([]byte(s), 0)[0] }
-
-// String is a copy of what C gives, or empty for nil.
-func String(text *byte) string {
-	length := 0
-	for text != nil && *(*byte)(unsafe.Add(unsafe.Pointer(text), length)) != 0 {
-		length++
-	}
-	return string(unsafe.Slice(text, length))
-}

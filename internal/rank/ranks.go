@@ -71,7 +71,7 @@ func newExam(test *graph.Graph, filters []*graph.Graph) *exam {
 func (e *exam) byQueries(ctx context.Context, r *Ranker, t *team.Team) error {
 	first, end := t.Rank()*len(e.queries)/t.Size(), (t.Rank()+1)*len(e.queries)/t.Size()
 	var err error
-	if model, ok := r.Scorer.(*embed.Model); ok && r.outlined() && r.Pool.Accelerator == nil {
+	if model, ok := r.Scorer.(*embed.Model); ok && r.outlined() {
 		err = e.sweep(ctx, r, model, model, nil, first, end)
 	} else {
 		err = r.Each(ctx, e.queries[first:end], func(_, i int, scores []float32) {

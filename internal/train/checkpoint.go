@@ -15,14 +15,13 @@ type array struct {
 	kernel.Matrix
 	name    string
 	sharded bool
-	stepped bool // or else only checks change it
 }
 
 func (t *Trainer) arrays() (arrays []array) {
 	average, best := t.average.Tables(), t.best.Tables()
 	for i, table := range t.tables() {
 		add := func(kind string, m kernel.Matrix) {
-			arrays = append(arrays, array{m, kind + "." + embed.TableName(i), i == 0 && m.Rows > 0, kind != "best"})
+			arrays = append(arrays, array{m, kind + "." + embed.TableName(i), i == 0 && m.Rows > 0})
 		}
 		add("current", table.weights)
 		if !t.lean {
@@ -35,25 +34,15 @@ func (t *Trainer) arrays() (arrays []array) {
 	return arrays
 }
 
-// changing is the arrays that a device works on.
-func (t *Trainer) changing() (matrices []kernel.Matrix) {
-	for _, a := range t.arrays() {
-		if a.stepped {
-			matrices = append(matrices, a.Matrix)
-		}
-	}
-	return matrices
-}
-
 // Checkpoint is this rank's arrays, to store beside State: its shard, and on the first rank all else. They are views,
 // good until the next step.
-func (t *Trainer) Checkpoint() (arrays []store.Array, err error) {
+func (t *Trainer) Checkpoint() (arrays []store.Array) {
 	for _, a := range t.arrays() {
 		if a.sharded || t.team.Leads() {
 			arrays = append(arrays, store.NewArray(a.name, a.Data))
 		}
 	}
-	return arrays, t.device.fetch(t.changing()...)
+	return arrays
 }
 
 // Restore takes up a run from the files of its ranks, which need not be as many as there are now.

@@ -20,7 +20,6 @@ type stepper struct {
 	Settings
 	form            embed.Form
 	pool            *kernel.Pool
-	device          device
 	entities, links *table
 	rows            int // of the whole table of entities
 
@@ -66,14 +65,11 @@ const (
 func newStepper(s Settings, on Hardware, entities, relations int) *stepper {
 	form, floats := s.Form(), s.Floats()
 	st := &stepper{
-		Settings: s, form: form, pool: on.Pool, device: processor{on.Pool}, rows: entities, team: on.Team, shard: on.Team.Shard(),
+		Settings: s, form: form, pool: on.Pool, rows: entities, team: on.Team, shard: on.Team.Shard(),
 		entities: tableOver(kernel.NewMatrix(on.Team.Shard().Rows(entities), floats), s.Optimizer, on.Pool.Threads()),
 	}
 	st.links = st.smallTable(kernel.NewMatrix(2*relations, floats))
 	st.links.unit = form.Unit
-	if on.GPU != nil {
-		st.device = newGPU(on.GPU)
-	}
 	if on.Team != nil {
 		st.guests = newGuests(on.Team, st.entities)
 	}
@@ -327,7 +323,7 @@ func (s *stepper) gradients() (loss float64) {
 		s.text.encode(s.pool)
 	}
 	for _, t := range s.terms() {
-		loss += s.device.run(t)
+		loss += t.run(s.pool)
 	}
 	if s.text != nil {
 		s.text.derive(s.pool, s.penalty())
@@ -352,13 +348,13 @@ func (s *stepper) step(batch []group, number int64) (loss float64, edges int) {
 	}
 	if s.text != nil {
 		for _, t := range s.text.tables {
-			s.device.update(t, penalty{}, pace*float32(s.EncoderRate))
+			t.update(s.pool, penalty{}, pace*float32(s.EncoderRate))
 		}
 	}
 	if s.skipGram != nil {
-		s.device.update(s.skipGram.term.candidates, penalty{}, pace*float32(s.Rate))
+		s.skipGram.term.candidates.update(s.pool, penalty{}, pace*float32(s.Rate))
 	}
-	s.device.update(s.entities, s.penalty(), pace*float32(s.Rate))
-	s.device.update(s.links, s.penalty(), pace*float32(s.Rate))
+	s.entities.update(s.pool, s.penalty(), pace*float32(s.Rate))
+	s.links.update(s.pool, s.penalty(), pace*float32(s.Rate))
 	return loss, edges
 }

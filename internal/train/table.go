@@ -33,7 +33,6 @@ type part struct {
 	metric   kernel.Metric
 	pull     float32
 	facts    float32 // how many times the row is regularised for it
-	own      int32   // the place of an own candidate's pull in its term, for a device that keeps those
 	row      int32
 	previous int32
 }

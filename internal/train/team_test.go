@@ -139,8 +139,7 @@ func TestACheckpointResumesOnAnyNumberOfRanks(t *testing.T) {
 			if err := trainer.Run(ctx); err != context.Canceled {
 				return fmt.Errorf("the run ended with %v", err)
 			}
-			arrays, err := trainer.Checkpoint()
-			return errors.Join(err, store.Write(path(trainer.team.Rank()), nil, arrays))
+			return store.Write(path(trainer.team.Rank()), nil, trainer.Checkpoint())
 		})
 		var files []*store.File
 		for rank := range c[0] {

@@ -243,22 +243,13 @@ func (t *term) passesThrough() bool {
 	return t.operator == embed.Keep || t.operator == embed.Translate
 }
 
-// deliver hands the gradients to the tables.
 func (t *term) deliver() {
-	t.deliverShared()
-	t.deliverCases()
-}
-
-func (t *term) deliverShared() {
-	for i, row := range t.shared.rows {
-		t.candidates.add(row, part{source: &t.byShared, index: int32(i), pull: 1})
-	}
-}
-
-func (t *term) deliverCases() {
 	byLefts := &t.byLefts
 	if t.passesThrough() {
 		byLefts = &t.byQueries
+	}
+	for i, row := range t.shared.rows {
+		t.candidates.add(row, part{source: &t.byShared, index: int32(i), pull: 1})
 	}
 	for i, c := range t.cases {
 		facts := c.penalised * float32(c.answers)
@@ -273,7 +264,7 @@ func (t *term) deliverCases() {
 			m.table.add(m.row, p)
 		}
 		for j := c.start; j < c.end; j++ {
-			p := part{source: &t.queries, index: int32(i), metric: t.metric, pull: t.ownScores[j], own: int32(j)}
+			p := part{source: &t.queries, index: int32(i), metric: t.metric, pull: t.ownScores[j]}
 			if j-c.start < c.answers {
 				p.facts = c.penalised
 			}

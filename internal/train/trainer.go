@@ -2,14 +2,12 @@
 package train
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
 	"time"
 
-	"github.com/lacuna/lacuna/internal/cuda"
 	"github.com/lacuna/lacuna/internal/embed"
 	"github.com/lacuna/lacuna/internal/graph"
 	"github.com/lacuna/lacuna/internal/kernel"
@@ -78,8 +76,7 @@ type Progress struct {
 // Hardware is what a run works on.
 type Hardware struct {
 	Pool *kernel.Pool
-	Team *team.Team   // nil for one process; it takes no pairs, closed world or prose
-	GPU  *cuda.Device // nil for the processor; see [Settings.NotOnGPU]. It takes no team either
+	Team *team.Team // nil for one process; it takes no pairs, closed world or prose
 }
 
 // Trainer runs the loop. The first stage learns until the held-out facts stop ranking better; the closing stage,
@@ -135,12 +132,6 @@ func New(s Settings, data Data, on Hardware) *Trainer {
 // Run trains to the end, or to the deadline. If ctx ends first it returns ctx's error between two steps, and
 // another Run, here or from a checkpoint, goes on as if nothing had happened.
 func (t *Trainer) Run(ctx context.Context) error {
-	t.device.send(t.changing()...)
-	err := t.run(ctx)
-	return cmp.Or(t.device.fetch(t.changing()...), err)
-}
-
-func (t *Trainer) run(ctx context.Context) error {
 	if !t.Stopped {
 		if err := t.runFirstStage(ctx); err != nil {
 			return err
@@ -185,7 +176,6 @@ func (t *Trainer) runFirstStage(ctx context.Context) error {
 	if t.data.Absorb {
 		t.LastEpoch, t.Averaged, t.SawAll = t.Epoch+t.closingEpochs(t.BestEpoch), 0, false
 		t.current.CopyFrom(t.best)
-		t.device.send(t.current.Tables()...)
 	}
 	return nil
 }
@@ -218,9 +208,6 @@ func (t *Trainer) runEpoch(ctx context.Context) (inTime bool, err error) {
 		}
 		start, traffic, batch := time.Now(), t.team.Traffic(), t.batch(t.Epoch, t.Step)
 		loss, edges := t.step(batch, t.Steps+1)
-		if err := t.device.failure(); err != nil {
-			return false, err
-		}
 		lost, late := math.IsNaN(loss) || math.IsInf(loss, 0), t.outOfTime()
 		if team.Any(t.team, &lost, &late); lost {
 			return false, t.diverged("the loss became " + fmt.Sprint(loss))
@@ -238,9 +225,7 @@ func (t *Trainer) runEpoch(ctx context.Context) (inTime bool, err error) {
 	}
 	t.SawAll = t.SawAll || t.Step == steps
 	t.alignCopies()
-	start := time.Now() // a GPU is still at work
-	overflowed := !t.device.finite(t.average)
-	t.Stepping += time.Since(start)
+	overflowed := !t.average.Finite()
 	if team.Any(t.team, &overflowed); overflowed {
 		return false, t.diverged("the weights overflowed")
 	}
@@ -256,16 +241,13 @@ func (t *Trainer) diverged(how string) error {
 func (t *Trainer) addToAverage() {
 	const recency = 4
 	if t.Averaged++; !t.lean {
-		t.device.average(t.average, t.current, (recency+1)/float32(t.Averaged+recency))
+		t.average.MoveTowards(t.pool, t.current, (recency+1)/float32(t.Averaged+recency))
 	}
 }
 
 // check measures the averaged weights, and keeps them if they are the best so far.
 func (t *Trainer) check(ctx context.Context, epoch int) error {
 	start, mrr := time.Now(), 0.0
-	if err := t.device.fetch(t.average.Tables()...); err != nil {
-		return err
-	}
 	ranker := t.Ranker(t.average)
 	if t.team != nil {
 		ranker.Scorer = &shardScorer{model: t.average, guests: t.guests, entities: t.rows}

@@ -13,7 +13,6 @@ type Table = File | pd.DataFrame | Iterable[Sequence[Name]]
 type Facts = Table | Sequence[File | pd.DataFrame]
 type Pairs = Table | Mapping[Any, str] | pd.Series[Any]
 type Duration = str | float | timedelta
-type Device = Literal["auto", "cpu", "cuda"]
 
 
 class Reading(TypedDict, total=False):
@@ -53,7 +52,6 @@ class Training(Knowledge, total=False):
     seed: int | None
     resume: bool
     checkpoint_every: Duration | None
-    device: Device | None
     budget: Duration | None
     report: File | None
     inject: Literal["joint", "pre", "post", "infer"] | None
@@ -111,7 +109,6 @@ class Evaluating(Reading, Running, total=False):
     paths: int | None
     embedding: bool
     per_relation: bool
-    device: Device | None
 
 
 class Proving(TypedDict, total=False):

@@ -132,9 +132,9 @@ def test_text_and_rules(countries, examples):
 
 
 def test_durations_may_be_seconds(countries, tmp_path):
-    brief = {"model": "complex", "epochs": 1, "device": "cpu"}
+    brief = {"model": "complex", "epochs": 1}
     with lacuna.train(countries, tmp_path / "m", checkpoint_every=0.5, budget=60, **brief) as model:
-        assert model.evaluate(countries[:5], device="cpu")["facts"].tolist() == [5]
+        assert model.evaluate(countries[:5])["facts"].tolist() == [5]
 
 
 def test_errors_have_the_commands_words(model, countries, examples, leftovers):
@@ -145,7 +145,6 @@ def test_errors_have_the_commands_words(model, countries, examples, leftovers):
         (lambda: model.save(examples / "no" / "m"), lacuna.LacunaError, "No such file"),
         (lambda: lacuna.train(countries, epoch=3), lacuna.OptionError, 'mean "--epochs"'),
         (lambda: lacuna.train(countries, budget=0), lacuna.OptionError, "above 0"),
-        (lambda: lacuna.train(countries, device="tpu"), lacuna.OptionError, "cuda"),
         (lambda: lacuna.complete("-"), lacuna.LacunaError, "^./-: no such file"),
         (lambda: lacuna.load("absent"), lacuna.LacunaError, "^absent: No such file"),
         (lambda: lacuna.load(examples / "README.md"), lacuna.LacunaError, "README.md: not a"),
