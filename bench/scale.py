@@ -25,7 +25,14 @@ MOST_GROWTH = 12
 MEASURED_FACTS = 1000
 
 # The settings of both sides were chosen on validation facts.
-LACUNA = {"model": "complex", "dim": FLOATS // 2, "samples": 64, "epochs": 2}
+LACUNA = {
+    "model": "complex",
+    "dim": FLOATS // 2,
+    "samples": 64,
+    "batch": 128,
+    "rate": 0.25,
+    "epochs": 3,
+}
 # From 24 settings on 400,000 facts, and three on 2 million. A far higher rate for relations matters
 # most, and then negatives from the batch. Its only regulariser, max_norm, did harm.
 BIGGRAPH = {
